@@ -1,0 +1,1 @@
+warpglass_library(base PUBLIC Threads::Threads)

@@ -1,0 +1,145 @@
+#include "core/base/files.h"
+
+#include "core/base/errors.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+namespace warpglass {
+namespace fs = std::filesystem;
+namespace {
+
+[[noreturn]] void throw_file_error(std::string_view action, const fs::path& path, int code) {
+    throw InputError("cannot " + std::string(action) + " " + path.string() + ": " +
+                     std::strerror(code));
+}
+
+fs::path xdg_folder(const char* variable, const char* under_home) {
+    const char* chosen = std::getenv(variable);
+    if (chosen != nullptr && fs::path(chosen).is_absolute()) {
+        return fs::path(chosen) / "warpglass";
+    }
+    const char* home = std::getenv("HOME");
+    return (home != nullptr ? fs::path(home) : fs::temp_directory_path()) / under_home /
+           "warpglass";
+}
+
+// Gives errno, or 0.
+int write_and_close(int file, std::string_view content) {
+    int code = 0;
+    while (!content.empty() && code == 0) {
+        const ssize_t written = ::write(file, content.data(), content.size());
+        if (written >= 0) {
+            content.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno != EINTR) {
+            code = errno;
+        }
+    }
+    return ::close(file) != 0 && code == 0 ? errno : code;
+}
+
+} // namespace
+
+std::string read_file(const fs::path& path) {
+    const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        throw_file_error("read", path, errno);
+    }
+    std::string content;
+    struct stat status {};
+    if (::fstat(file, &status) == 0) {
+        content.reserve(static_cast<std::size_t>(status.st_size));
+    }
+    std::array<char, 65536> chunk{};
+    ssize_t got = 0;
+    while ((got = ::read(file, chunk.data(), chunk.size())) > 0 || (got < 0 && errno == EINTR)) {
+        content.append(chunk.data(), static_cast<std::size_t>(got > 0 ? got : 0));
+    }
+    const int code = errno;
+    ::close(file);
+    if (got < 0) {
+        throw_file_error("read", path, code);
+    }
+    return content;
+}
+
+std::string read_text_file(const fs::path& path) {
+    return decode_text(read_file(path));
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+    std::error_code ignored; // the open below fails then, with a better reason
+    fs::create_directories(path.parent_path(), ignored);
+
+    // A link, a device or a pipe (/dev/stdout) must be written through, not replaced.
+    const fs::file_status status = fs::symlink_status(path, ignored);
+    const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
+    static std::atomic<unsigned> drafts{0};
+    const fs::path draft = in_place
+                               ? path
+                               : fs::path(path.string() + ".part" + std::to_string(::getpid()) +
+                                          "-" + std::to_string(drafts++));
+    const int file = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int code = file < 0 ? errno : write_and_close(file, content);
+    if (code == 0 && !in_place && ::rename(draft.c_str(), path.c_str()) != 0) {
+        code = errno;
+    }
+    if (code != 0) {
+        if (!in_place) {
+            ::unlink(draft.c_str());
+        }
+        throw_file_error("write", path, code);
+    }
+}
+
+fs::path cache_folder() {
+    return xdg_folder("XDG_CACHE_HOME", ".cache");
+}
+
+fs::path data_folder() {
+    return xdg_folder("XDG_DATA_HOME", ".local/share");
+}
+
+fs::path state_folder() {
+    return xdg_folder("XDG_STATE_HOME", ".local/state");
+}
+
+fs::path program_folder() {
+    return fs::read_symlink("/proc/self/exe").parent_path();
+}
+
+fs::path library_folder() {
+    return program_folder().parent_path() / "lib/warpglass";
+}
+
+fs::path resource_folder() {
+    return program_folder().parent_path() / "share/warpglass/resources";
+}
+
+fs::path lesson_folder() {
+    return program_folder().parent_path() / "share/warpglass/lessons";
+}
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent) {
+    std::error_code ignored; // mkdtemp fails then, with a better reason
+    fs::create_directories(parent, ignored);
+    std::string pattern = (parent / "warpglass-XXXXXX").string();
+    if (::mkdtemp(pattern.data()) == nullptr) {
+        throw_file_error("make a folder in", parent, errno);
+    }
+    path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+} // namespace warpglass

@@ -1,0 +1,196 @@
+#include "core/base/process.h"
+
+#include "core/base/errors.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <optional>
+
+namespace warpglass {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using End = ProcessResult::End;
+
+constexpr std::chrono::milliseconds tick{25};
+constexpr std::chrono::seconds last_words{2};
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+    std::vector<std::string> entries;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string text = *entry;
+        if (!changes.contains(text.substr(0, text.find('=')))) {
+            entries.push_back(text);
+        }
+    }
+    for (const auto& [name, value] : changes) {
+        entries.push_back(std::string(name).append("=").append(value));
+    }
+    return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+    std::vector<char*> pointers;
+    pointers.reserve(strings.size() + 1);
+    for (std::string& text : strings) {
+        pointers.push_back(text.data());
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+std::uint64_t resident_bytes(pid_t pid) {
+    std::ifstream statm("/proc/" + std::to_string(pid) + "/statm");
+    std::uint64_t size = 0;
+    std::uint64_t resident = 0;
+    statm >> size >> resident;
+    return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+bool has_ended(pid_t pid) {
+    siginfo_t info{};
+    return waitid(P_PID, static_cast<id_t>(pid), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
+}
+
+// Takes what has come, up to a little past `most`. At the pipe's end, stops `watch` watching it.
+void drain(pollfd& watch, std::string& text, std::uint64_t most) {
+    std::array<char, 65536> chunk; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    while (watch.fd >= 0 && text.size() <= most) {
+        const ssize_t got = read(watch.fd, chunk.data(), chunk.size());
+        if (got <= 0) {
+            watch.fd = got == 0 ? -1 : watch.fd;
+            return;
+        }
+        text.append(chunk.data(), static_cast<std::size_t>(got));
+    }
+}
+
+} // namespace
+
+Process::Process(const Command& command) {
+    std::array<int, 2> output{-1, -1};
+    std::array<int, 2> errors{-1, -1};
+    int code =
+        pipe2(output.data(), O_CLOEXEC) == 0 && pipe2(errors.data(), O_CLOEXEC) == 0 ? 0 : errno;
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors[1], STDERR_FILENO);
+    if (!command.folder.empty()) {
+        posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+    }
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+
+    std::vector<std::string> arguments = command.arguments;
+    std::vector<std::string> environment = environment_with(command.environment);
+    if (code == 0) {
+        code = posix_spawnp(&pid_, arguments.at(0).c_str(), &actions, &attributes,
+                            pointers_to(arguments).data(), pointers_to(environment).data());
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    close(output[1]);
+    close(errors[1]);
+    if (code != 0) {
+        close(output[0]);
+        close(errors[0]);
+        throw Unavailable("cannot start " + arguments[0] + ": " + std::strerror(code));
+    }
+    output_ = output[0];
+    errors_ = errors[0];
+    fcntl(output_, F_SETFL, O_NONBLOCK);
+    fcntl(errors_, F_SETFL, O_NONBLOCK);
+}
+
+Process::~Process() {
+    if (pid_ != 0) {
+        kill_and_reap();
+    }
+    close(output_);
+    close(errors_);
+}
+
+int Process::kill_and_reap() {
+    kill(-pid_, SIGKILL);
+    int status = 0;
+    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+    }
+    pid_ = 0;
+    return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+ProcessResult Process::wait(const ProcessLimits& limits, const std::stop_token& stop,
+                            const ProcessHooks& hooks) {
+    // Where the kernel has no pidfd, the end is noticed at the next tick instead.
+    const int exit_signal = static_cast<int>(syscall(SYS_pidfd_open, pid_, 0));
+    std::array<pollfd, 3> watched{
+        {{output_, POLLIN, 0}, {errors_, POLLIN, 0}, {exit_signal, POLLIN, 0}}};
+    ProcessResult result;
+    std::optional<End> cut;
+    auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                                       std::min(limits.time, std::chrono::duration<double>(1e9)));
+    auto next_tick = Clock::now() + tick;
+    for (bool done = false; !done;) {
+        poll(watched.data(), watched.size(), static_cast<int>(tick.count()));
+        done = has_ended(pid_);
+        drain(watched[0], result.output, limits.output_bytes);
+        drain(watched[1], result.errors, limits.output_bytes);
+        const auto now = Clock::now();
+        if (result.output.size() + result.errors.size() > limits.output_bytes) {
+            cut = End::output_limit;
+            break;
+        }
+        if (done) {
+            break;
+        }
+        if (stop.stop_requested()) {
+            cut = End::stopped;
+            break;
+        }
+        if (now >= deadline) {
+            done = cut.has_value() || !hooks.on_time_up;
+            cut = End::time_limit;
+            deadline = now + last_words;
+            if (!done) {
+                hooks.on_time_up(pid_);
+            }
+        } else if (now >= next_tick) {
+            next_tick = now + tick;
+            if (resident_bytes(pid_) > limits.memory_bytes) {
+                cut = End::memory_limit;
+                done = true;
+            } else if (hooks.on_tick) {
+                hooks.on_tick();
+            }
+        }
+    }
+    close(exit_signal);
+    result.code = kill_and_reap();
+    result.end = cut.value_or(result.code < 0 ? End::signalled : End::exited);
+    result.output.resize(std::min<std::uint64_t>(result.output.size(), limits.output_bytes));
+    result.errors.resize(std::min<std::uint64_t>(result.errors.size(), limits.output_bytes));
+    return result;
+}
+
+} // namespace warpglass

@@ -1,0 +1,78 @@
+// A child process under limits. It has a process group of its own, and none of that group outlives
+// this object.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace warpglass {
+
+struct Command {
+    std::vector<std::string> arguments; // no shell is involved; the first is looked up on PATH
+    std::filesystem::path folder{};
+    std::map<std::string, std::string> environment{}; // on top of ours
+};
+
+struct ProcessLimits {
+    std::chrono::duration<double> time{120};
+    std::uint64_t memory_bytes = std::uint64_t{8} << 30U; // resident, watched from outside
+    std::uint64_t output_bytes = std::uint64_t{16} << 20U;
+};
+
+struct ProcessHooks {
+    std::function<void()> on_tick{}; // about every 25 ms
+    // If set, the process gets a moment more after this, to say where it is stuck.
+    std::function<void(pid_t)> on_time_up{};
+};
+
+struct ProcessResult {
+    enum class End : std::uint8_t {
+        exited,
+        signalled,
+        stopped,
+        time_limit,
+        memory_limit,
+        output_limit
+    };
+    End end = End::exited;
+    int code = 0; // the exit code, or minus the signal
+    std::string output;
+    std::string errors;
+
+    [[nodiscard]] bool succeeded() const { return end == End::exited && code == 0; }
+};
+
+class Process {
+public:
+    // Standard input is empty. Throws Unavailable if the program cannot be started.
+    explicit Process(const Command& command);
+    ~Process();
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+
+    // The time limit counts from this call.
+    ProcessResult wait(const ProcessLimits& limits, const std::stop_token& stop = {},
+                       const ProcessHooks& hooks = {});
+
+private:
+    int kill_and_reap();
+
+    pid_t pid_ = 0;
+    int output_ = -1;
+    int errors_ = -1;
+};
+
+inline ProcessResult run_process(const Command& command, const ProcessLimits& limits = {},
+                                 const std::stop_token& stop = {}) {
+    return Process(command).wait(limits, stop);
+}
+
+} // namespace warpglass

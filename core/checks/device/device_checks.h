@@ -1,0 +1,39 @@
+// The checks of what kernels do, and the recorder of it, behind one observer.
+#pragma once
+
+#include "core/checks/context.h"
+#include "core/events/device_events.h"
+#include "core/events/host_events.h"
+#include "core/recording/finding.h"
+#include "core/recording/trace.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace warpglass::checks {
+
+struct RecordedGrid {
+    events::GridId id = 0;
+    Trace trace;
+    std::vector<LineCost> costs;
+};
+
+// It hears the host too: copies and fills write memory, and synchronisation orders launches.
+class DeviceChecks : public events::DeviceObserver, public events::HostObserver {
+public:
+    // The grids that have ended since the last time.
+    [[nodiscard]] virtual std::vector<RecordedGrid> take_grids() = 0;
+    // Of the latest host launch.
+    [[nodiscard]] virtual events::LaunchEffects effects() const = 0;
+    // All so far, one for each cause.
+    [[nodiscard]] virtual std::vector<Finding> findings() const = 0;
+    // What could not be checked, in sentences for Recording::gaps.
+    [[nodiscard]] virtual std::vector<std::string> gaps() const = 0;
+};
+
+// `detail_bytes` bounds the accesses kept over the whole process; with 0, traces are left empty.
+[[nodiscard]] std::unique_ptr<DeviceChecks> make_device_checks(const Context& context,
+                                                               std::uint64_t detail_bytes);
+
+} // namespace warpglass::checks

@@ -1,0 +1,1 @@
+warpglass_library(events PUBLIC warpglass_recording)

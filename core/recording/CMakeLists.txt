@@ -1,0 +1,1 @@
+warpglass_library(recording PUBLIC warpglass_base)

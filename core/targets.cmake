@@ -1,0 +1,43 @@
+# How this project's targets are made.
+
+# Only the toolkit's headers and the list of libcudart's exports are used: nothing links it.
+find_program(WARPGLASS_NVCC nvcc PATHS /usr/local/cuda/bin REQUIRED)
+file(REAL_PATH ${WARPGLASS_NVCC} nvcc_path)
+cmake_path(GET nvcc_path PARENT_PATH nvcc_folder)
+set(toolkit_roots ${nvcc_folder}/.. ${nvcc_folder}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux)
+find_path(WARPGLASS_CUDA_INCLUDE cuda_runtime_api.h HINTS ${toolkit_roots} PATH_SUFFIXES include REQUIRED)
+find_library(WARPGLASS_CUDART NAMES cudart libcudart.so.13 libcudart.so.12
+             HINTS ${toolkit_roots} PATH_SUFFIXES lib64 lib REQUIRED)
+add_library(cuda_headers INTERFACE)
+target_include_directories(cuda_headers SYSTEM INTERFACE ${WARPGLASS_CUDA_INCLUDE})
+
+function(warpglass_add_folders)
+  foreach(folder ${ARGN})
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endfunction()
+
+# warpglass_library(NAME [FOLDERS sub...] [PUBLIC libraries...] [PRIVATE libraries...])
+# Makes warpglass_NAME from the sources in this folder and the named ones below it.
+function(warpglass_library name)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;PUBLIC;PRIVATE" ${ARGN})
+  list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ARG_FOLDERS})
+  add_library(warpglass_${name} STATIC ${sources})
+  target_link_libraries(warpglass_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# Makes a MODULE library fit to be loaded into the learner's process. It gets its own C++ runtime
+# and its own heap, so that it neither disturbs the program's heap nor suffers from its bugs. In
+# return, nothing in it may link a shared C++ library (fmt, spdlog, toml++, oneTBB's scheduler).
+find_package(TBB REQUIRED COMPONENTS tbbmalloc)
+function(warpglass_guest_library target)
+  set(exports ${PROJECT_SOURCE_DIR}/core/base/guest/exports.map)
+  target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core/base/guest/private_heap.cpp)
+  target_link_libraries(${target} PRIVATE TBB::tbbmalloc Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_options(${target} PRIVATE -static-libstdc++ LINKER:-Bsymbolic LINKER:-z,defs
+                      LINKER:--version-script=${exports})
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+endfunction()
