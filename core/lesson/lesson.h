@@ -1,0 +1,97 @@
+// A lesson and its pack, as read from their folders. docs/lessons.md has the format.
+#pragma once
+
+#include "core/recording/recording.h"
+#include "core/source/program.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpglass::lesson {
+
+inline constexpr std::int64_t pack_format = 1;
+
+struct Step {
+    std::string title;
+    std::string markdown;
+    // It tells the cause of the bug of the nearest earlier step with hints. Keep it hidden until
+    // the learner asks, or has mended that bug.
+    bool gives_away = false;
+    // A step that sets a bug to find has hints in Markdown, the gentlest first. It may name the
+    // finding that this bug raises.
+    std::vector<std::string> hints;
+    std::optional<FindingKind> finding;
+};
+
+// How to offer one parameter. Its value is the literal in the source.
+struct Control {
+    enum class Scale : std::uint8_t { linear, logarithmic };
+    std::string name;
+    std::string label;
+    double minimum = 0;
+    double maximum = 0;
+    double step = 1;
+    Scale scale = Scale::linear;
+};
+
+struct Setting {
+    std::string name;
+    std::string value; // as source::set_parameter takes it
+};
+
+struct Preset {
+    std::string name;
+    std::string note; // one plain sentence that gives nothing away; may be empty
+    // Every control has one: those that the manifest leaves out have their opening values.
+    std::vector<Setting> settings;
+    std::string device; // as in run::Request
+    BuildKind build = BuildKind::optimised;
+    std::optional<Engine> engine; // only if the case cannot be shown on the other
+};
+
+struct OutputRule {
+    std::string name; // a buffer's source name, or the label of the printed text
+    bool printed = false;
+    std::string formula; // if empty, the reference gives the values
+    double tolerance = 0;
+    std::uint32_t columns = 0;
+    bool hexadecimal = false;
+};
+
+struct Lesson {
+    std::string id; // its folder's name
+    std::string title;
+    std::string summary; // one plain sentence
+    std::string pack;    // its pack's id; empty for a lesson that is in none
+    std::filesystem::path folder;
+
+    std::vector<Step> steps; // never empty
+    std::vector<Control> controls;
+    std::vector<Preset> presets;
+    std::vector<OutputRule> outputs;
+
+    source::Program start; // the learner edits files[0]; the rest are its headers
+    std::optional<source::Program> solution;
+    std::optional<SourceFile> reference;
+
+    // "FILE:LINE: ...", for what does no harm but is probably a slip, such as an unknown key.
+    std::vector<std::string> warnings;
+};
+
+struct Pack {
+    std::string id;
+    std::string title;
+    std::string summary;
+    std::filesystem::path folder;
+    std::vector<Lesson> lessons;       // in teaching order
+    std::vector<std::string> warnings; // its own manifest's
+};
+
+// Both throw InputError, as "FILE:LINE: what is wrong".
+[[nodiscard]] Lesson load_lesson(const std::filesystem::path& folder);
+[[nodiscard]] Pack load_pack(const std::filesystem::path& folder);
+
+} // namespace warpglass::lesson

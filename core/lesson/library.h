@@ -1,0 +1,23 @@
+// The installed packs: ours, then the user's under DATA/packs.
+#pragma once
+
+#include "core/lesson/lesson.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpglass::lesson {
+
+struct Library {
+    std::vector<Pack> packs;
+    std::vector<std::string> problems; // why each pack that is missing could not be read
+};
+
+// A broken pack costs only itself.
+[[nodiscard]] Library load_library();
+
+// By its id, by PACK/ID, or by its folder. Throws InputError if that folder's lesson is broken.
+[[nodiscard]] std::optional<Lesson> find_lesson(const Library& library, const std::string& target);
+
+} // namespace warpglass::lesson
