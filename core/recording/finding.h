@@ -80,6 +80,7 @@ struct Finding {
     std::string message; // what happened, in the learner's names and numbers
     std::string why;
     std::string advice;
+    std::string lesson; // the id of the lesson on it, if there is one
     // Set only once a re-run showed that it removes this finding and brings no new one.
     std::optional<OfferedEdit> edit;
     // The index of the finding that this one follows from.

@@ -1,0 +1,1 @@
+warpglass_library(checks_host PUBLIC warpglass_events)
