@@ -33,7 +33,7 @@ CudaError LaunchRefusal::error(int runtime_major) const {
 
 std::uint64_t registers_of_block(const LaunchShape& shape, std::uint32_t per_thread) {
     const std::uint64_t per_warp = (std::uint64_t{per_thread} * warp_size + 255) / 256 * 256;
-    return per_warp * shape.warps_per_block();
+    return per_warp * ((shape.warps_per_block() + 3) / 4 * 4);
 }
 
 std::optional<LaunchRefusal> refusal_of(const DeviceProfile& device, const LaunchShape& shape,

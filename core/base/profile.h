@@ -69,7 +69,7 @@ struct LaunchRefusal {
 [[nodiscard]] std::optional<LaunchRefusal>
 refusal_of(const DeviceProfile& device, const LaunchShape& shape, const KernelResources& kernel);
 
-// Registers that a block takes: they are handed out by the warp, 256 at a time.
+// Registers that a block takes: they are handed out 256 at a time, to warps in fours.
 [[nodiscard]] std::uint64_t registers_of_block(const LaunchShape& shape, std::uint32_t per_thread);
 
 } // namespace warpglass

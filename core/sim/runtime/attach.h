@@ -28,3 +28,10 @@ struct RuntimeSetup {
 
 // Called once, before the program's first registration. Launches then run inside the launch call.
 extern "C" void warpglass_attach_simulator(const warpglass::sim::RuntimeSetup* setup);
+
+// Looks that the program cannot notice. A cudaMemcpy or a sync would print what kernels have
+// printed and bring a fault to light, earlier than the program's own calls do. False if a kernel
+// could not read these bytes.
+extern "C" bool warpglass_peek_memory(void* to, warpglass::Address from, std::uint64_t bytes);
+// The fault that ended a kernel, even if no call has reported it yet.
+extern "C" warpglass::CudaError warpglass_peek_fault();
