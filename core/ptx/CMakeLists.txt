@@ -1,0 +1,1 @@
+warpglass_library(ptx PUBLIC warpglass_events)
