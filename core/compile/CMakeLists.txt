@@ -1,0 +1,1 @@
+warpglass_library(compile PUBLIC warpglass_recording PRIVATE fmt::fmt)
