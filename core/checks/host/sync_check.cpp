@@ -1,0 +1,210 @@
+// The host going on before the device is done, whether or not this run was lucky.
+//
+// While the program has not waited for a kernel or copy that uses managed or pinned memory, that
+// memory is poisoned, so the host's next touch of it comes back as a fault. The poison is lifted
+// while the runtime itself is at work.
+#include "core/checks/host/each_check.h"
+#include "core/checks/host/pointee.h"
+#include "core/checks/host/stream_order.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace warpglass::checks {
+namespace {
+
+// Device work that the host has not waited for, and the bytes that it uses.
+struct PendingUse {
+    StreamOrder::Work work;
+    SourceLine line;
+    std::optional<events::GridId> launch; // none for a copy or fill
+    BufferId buffer = no_buffer;
+    Address start = 0;
+    std::uint64_t bytes = 0;
+    bool writes = true;
+};
+
+struct PendingPrint {
+    StreamOrder::Work work;
+    Finding finding;
+};
+
+class SyncCheck final : public HostCheck {
+public:
+    SyncCheck(const Context& context, HostReport& report)
+        : HostCheck(context, report), order_(context.buffers) {}
+
+    void before_launch(const events::Call&, const events::HostLaunch&) override { lift_poison(); }
+    void before_copy(const events::Call&, const events::Copy&) override { lift_poison(); }
+
+    void on_launch(const events::Call& call, const events::HostLaunch& launch,
+                   const events::LaunchEffects& effects) override {
+        if (call.error != CudaError::success) {
+            return;
+        }
+        const StreamOrder::Work work = latest_[call.stream] = order_.on_launch(call);
+        for (const BufferId id : effects.written) {
+            const Buffer& buffer = context_.buffers[id];
+            watch({work, call.line(), launch.id, id, buffer.address, buffer.bytes});
+        }
+        if (effects.printed_at) {
+            Finding finding = finding_at(call, FindingKind::missing_sync, "printf");
+            finding.launch = launch.id;
+            relate_line(finding, *effects.printed_at, "printf");
+            prints_[call.stream] = {work, std::move(finding)};
+        }
+    }
+
+    void on_copy(const events::Call& call, const events::Copy& copy) override {
+        if (call.error == CudaError::success) {
+            const StreamOrder::Work work = latest_[call.stream] = order_.on_copy(call, copy);
+            watch(call, work, copy.to, true);
+            watch(call, work, copy.from, false);
+        }
+    }
+
+    void on_fill(const events::Call& call, const events::Fill& fill) override {
+        if (call.error == CudaError::success) {
+            watch(call, order_.on_fill(call, fill), fill.to, true);
+        }
+    }
+
+    void on_free(const events::Call& call, Address address) override {
+        order_.on_free(call);
+        const BufferId id = context_.buffers.containing(address);
+        forget_if([&](const PendingUse& use) { return use.buffer == id; });
+    }
+
+    void on_synchronise(const events::Call& call, const events::Synchronisation& step) override {
+        order_.on_synchronise(call, step);
+        if (step.kind == events::Synchronisation::Kind::record_event) {
+            recorded_[step.event] = latest_[call.stream];
+        } else if (step.kind == events::Synchronisation::Kind::enter_callback) {
+            lift_poison();
+        }
+    }
+
+    void on_call(const events::Call& call) override {
+        // After a fault nothing is pending any more, and the fault is the thing to mend.
+        if (is_sticky(call.error)) {
+            prints_.clear();
+        }
+        forget_if([&](const PendingUse& use) {
+            return is_sticky(call.error) || order_.host_waited_for(use.work);
+        });
+        lay_poison();
+        if (call.name.starts_with("cudaEventElapsedTime")) {
+            judge_elapsed_time(call);
+        }
+    }
+
+    void on_host_fault(const events::HostFault& fault) override {
+        if (fault.what != "use-after-poison") {
+            return;
+        }
+        const auto touched = [&](const PendingUse& use) {
+            return fault.address - use.start < use.bytes;
+        };
+        const auto clash = std::find_if(uses_.rbegin(), uses_.rend(), [&](const PendingUse& use) {
+            return touched(use) && (use.writes || fault.is_write) &&
+                   !order_.host_waited_for(use.work);
+        });
+        if (clash != uses_.rend()) {
+            report_.add(too_early(fault, *clash));
+        }
+        // The sanitizer gives up after a few dozen reports, so each range gets one.
+        forget_if(touched);
+        lay_poison();
+    }
+
+    void on_program_exit() override {
+        lift_poison();
+        for (const auto& entry : prints_) {
+            if (!order_.host_waited_for(entry.second.work)) {
+                report_.add(entry.second.finding);
+            }
+        }
+    }
+
+private:
+    void watch(const events::Call& call, StreamOrder::Work work, const events::Region& region,
+               bool writes) {
+        const BufferId id = context_.buffers.containing(region.start);
+        // The gaps between rows are not the copy's, so only the first row of such a one is watched.
+        const std::uint64_t bytes = region.pitch == region.width ? region.span() : region.width;
+        if (id != no_buffer) {
+            watch({work, call.line(), std::nullopt, id, region.start, bytes, writes});
+        }
+    }
+
+    void watch(const PendingUse& use) {
+        const Buffer& buffer = context_.buffers[use.buffer];
+        if (!host_can_touch(buffer.kind) || buffer.freed) {
+            return;
+        }
+        std::erase_if(uses_, [&](const PendingUse& older) {
+            return older.work.stream == use.work.stream && older.start == use.start &&
+                   older.bytes == use.bytes && older.writes == use.writes;
+        });
+        lift_poison();
+        uses_.push_back(use);
+    }
+
+    template <typename Predicate> void forget_if(const Predicate& is_over) {
+        if (std::ranges::any_of(uses_, is_over)) {
+            lift_poison();
+            std::erase_if(uses_, is_over);
+        }
+    }
+
+    void lift_poison() {
+        if (std::exchange(poisoned_, false)) {
+            for (const PendingUse& use : uses_) {
+                context_.host_memory.unpoison(use.start, use.bytes);
+            }
+        }
+    }
+
+    void lay_poison() {
+        if (!std::exchange(poisoned_, true)) {
+            for (const PendingUse& use : uses_) {
+                context_.host_memory.poison(use.start, use.bytes);
+            }
+        }
+    }
+
+    [[nodiscard]] Finding too_early(const events::HostFault& fault, const PendingUse& use) const {
+        const char* by_copy = use.writes ? "copy" : "copy-source";
+        Finding finding =
+            finding_at(fault, FindingKind::missing_sync, use.launch ? "kernel" : by_copy);
+        finding.launch = use.launch;
+        finding.related.insert(finding.related.begin(), {use.line, "pending", {}});
+        concern_buffer(finding, use.buffer, context_.buffers[use.buffer]);
+        return finding;
+    }
+
+    // The call does not tell which two events it is given, but two must be over.
+    void judge_elapsed_time(const events::Call& call) {
+        const auto over = std::ranges::count_if(
+            recorded_, [&](const auto& entry) { return order_.host_waited_for(entry.second); });
+        if (recorded_.size() >= 2 && over < 2) {
+            report_.add(finding_at(call, FindingKind::missing_sync, "event-time"));
+        }
+    }
+
+    StreamOrder order_;
+    std::vector<PendingUse> uses_;
+    bool poisoned_ = false;
+    std::map<StreamId, PendingPrint> prints_;
+    std::map<StreamId, StreamOrder::Work> latest_;
+    std::map<events::EventId, StreamOrder::Work> recorded_; // the work before each event
+};
+
+} // namespace
+
+std::unique_ptr<HostCheck> make_sync_check(const Context& context, HostReport& report) {
+    return std::make_unique<SyncCheck>(context, report);
+}
+
+} // namespace warpglass::checks
