@@ -20,11 +20,14 @@ struct Parameter {
     std::uint64_t bits = 0; // the value, as `type` holds it
     // A non-const, non-static host global outside any namespace: a new value needs no recompile.
     bool live = false;
+    bool typed_by_literal = false; // a macro or `auto`: a new value needs the suffix of its type
 
     [[nodiscard]] double number() const { return to_double(type, bits); }
     [[nodiscard]] std::string text() const { return value_text(type, bits); }
 };
 
+// In the order of the source. A name that is defined twice is left out: which one counts is the
+// preprocessor's secret.
 [[nodiscard]] std::vector<Parameter> find_parameters(const std::vector<SourceFile>& files);
 
 // Throws InputError if `value` is no number, or does not fit the type.

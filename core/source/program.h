@@ -2,13 +2,12 @@
 #pragma once
 
 #include "core/base/source.h"
+#include "core/base/values.h"
 
 #include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
-
-#include "core/base/values.h"
 
 namespace warpglass::source {
 
@@ -28,8 +27,11 @@ struct Program {
 [[nodiscard]] Program load_program(const std::vector<std::filesystem::path>& paths,
                                    const std::vector<std::filesystem::path>& include_folders = {});
 
-// Whether the file is compiled by itself, not only included.
+// Whether its name is that of a file that is compiled by itself, not of a header.
 [[nodiscard]] bool is_translation_unit(const SourceFile& file);
+
+// The translation units, less those that another one includes (`#include "kernel.cu"`).
+[[nodiscard]] std::vector<SourceFile> files_to_compile(const std::vector<SourceFile>& files);
 
 // Whether device code seems to launch a kernel or use the device runtime, which takes -rdc=true.
 [[nodiscard]] bool launches_from_device(const std::vector<SourceFile>& files);

@@ -26,15 +26,20 @@ struct Token {
     std::string_view text; // a view of the text that was split, which must outlive it
     std::size_t offset = 0;
     std::uint32_t line = 1; // of its first byte
+    // The text, except for `<< <` and `>> >`, which editors make of a launch and nvcc accepts.
+    std::string_view spelling = text;
 
     [[nodiscard]] std::size_t end() const { return offset + text.size(); }
-    [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }
+    [[nodiscard]] bool is(std::string_view wanted) const { return spelling == wanted; }
 };
 
 // Everything but white space.
 [[nodiscard]] std::vector<Token> tokenize(std::string_view text);
 
-// Without comments, directives and what `#if 0` switches off.
+// Without comments and what `#if 0` switches off.
+[[nodiscard]] std::vector<Token> active_tokens(std::string_view text);
+
+// The active tokens without directives.
 [[nodiscard]] std::vector<Token> code_tokens(std::string_view text);
 
 // What follows the `#` of a directive, without comments. Offsets and lines are the file's.

@@ -1,0 +1,1 @@
+warpglass_library(source PUBLIC warpglass_base)

@@ -1,0 +1,1 @@
+warpglass_test(source warpglass_source)
