@@ -165,6 +165,9 @@ public:
     // Only a branch that splits `lanes` is told, and only by the simulator.
     virtual void on_divergence(const Site& site, unsigned warp, LaneMask lanes, LaneMask taken) = 0;
     virtual void on_print(const Site& site, unsigned warp, LaneMask lanes) = 0;
+    // Each of `lanes` launches a kernel here: a thread's nth is its nth ChildLaunch, refused or
+    // not.
+    virtual void on_launch(unsigned /*warp*/, LaneMask /*lanes*/) {}
     virtual void on_exit(unsigned warp, LaneMask lanes) = 0;
     // Not called for a block that a fault or a budget cut short: that one is only committed.
     virtual void end_block() = 0;
