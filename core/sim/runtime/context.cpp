@@ -1,0 +1,139 @@
+#include "core/sim/runtime/context.h"
+
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+
+namespace warpglass::sim::runtime {
+namespace {
+
+constexpr Ticks launch_cost{5000};
+constexpr Ticks warp_cost{1};
+
+Context* attached_context = nullptr;
+
+int architecture_of(const std::vector<std::string>& modules) {
+    constexpr std::string_view directive = ".target sm_";
+    int architecture = 0;
+    for (const std::string& text : modules) {
+        if (const std::size_t at = text.find(directive); at != std::string::npos) {
+            std::from_chars(&text[at + directive.size()], text.data() + text.size(), architecture);
+            break;
+        }
+    }
+    return architecture;
+}
+
+// Through the program's own stream, so that the text falls in order between its printf calls.
+void print_and_clear(std::string& text, std::FILE* stream) {
+    if (!text.empty()) {
+        std::fwrite(text.data(), 1, text.size(), stream);
+        text.clear();
+    }
+}
+
+} // namespace
+
+Context::Context(const RuntimeSetup& setup)
+    : profile(setup.device.profile), device(setup.device), owner_(*setup.owner),
+      skip_kernels_(setup.skip_kernels) {
+    module.architecture = architecture_of(setup.device.ptx);
+}
+
+void Context::attach(const RuntimeSetup& setup) {
+    // No exception may leave: the probe has a C++ runtime of its own.
+    try {
+        attached_context = new Context(setup);
+    } catch (const std::exception& error) {
+        setup.owner->stop_unsupported({std::string("this program's PTX (") + error.what() + ")"});
+    }
+}
+
+Context& Context::get() {
+    if (attached_context == nullptr) {
+        std::fputs("Warpglass's simulated CUDA runtime works only under `warpglass run`.\n",
+                   stderr);
+        std::abort();
+    }
+    return *attached_context;
+}
+
+void Context::stop(const Unsupported& feature) const {
+    owner_.stop_unsupported(feature);
+    std::abort();
+}
+
+void Context::run(const Kernel& kernel, const LaunchShape& shape,
+                  std::span<const std::uint8_t> arguments, bool cooperative) {
+    clock += launch_cost + warp_cost * (shape.grid.count() * shape.warps_per_block());
+    if (skip_kernels_ || has_faulted()) {
+        return;
+    }
+    const LaunchResult result =
+        device.launch(kernel, shape, arguments, cooperative, owner_.current_grid());
+    if (result.unsupported) {
+        stop(*result.unsupported);
+    }
+    if (result.hung) {
+        owner_.stop_hung();
+    }
+    settings.printf_was_used = settings.printf_was_used || !result.printed.empty();
+    unprinted_ += result.printed;
+    unprinted_assertion_ += result.assertion;
+    fault_ = result.error;
+}
+
+cudaError_t Context::wait() {
+    print_and_clear(unprinted_, stdout);
+    return poll();
+}
+
+cudaError_t Context::poll() {
+    if (has_faulted() && sticky_error_ == cudaSuccess) {
+        print_and_clear(unprinted_, stdout);
+        print_and_clear(unprinted_assertion_, stderr);
+        sticky_error_ = static_cast<cudaError_t>(fault_);
+    }
+    return sticky_error_;
+}
+
+void Context::reset() {
+    // A process that has faulted gets no second context.
+    if (wait() != cudaSuccess) {
+        sticky_error_ = cudaErrorDevicesUnavailable;
+    }
+    device.reset();
+    allocations.remove_all_but_variables();
+    streams.clear();
+    events.clear();
+    pools.clear();
+    settings = {};
+    for (auto& [stub, function] : module.functions) {
+        function.carveout = cudaSharedmemCarveoutDefault;
+        if (function.kernel != nullptr) {
+            function.kernel->resources.dynamic_shared_optin = 0;
+        }
+    }
+}
+
+const Stream* Context::find_stream(cudaStream_t handle) {
+    static constexpr Stream default_stream;
+    const bool is_default =
+        handle == nullptr || handle == cudaStreamLegacy || handle == cudaStreamPerThread;
+    return is_default ? &default_stream : streams.find(handle);
+}
+
+cudaError_t& last_error() {
+    static thread_local cudaError_t error = cudaSuccess;
+    return error;
+}
+
+} // namespace warpglass::sim::runtime
+
+extern "C" void warpglass_attach_simulator(const warpglass::sim::RuntimeSetup* setup) {
+    warpglass::sim::runtime::Context::attach(*setup);
+}
+
+extern "C" warpglass::CudaError warpglass_peek_fault() {
+    return warpglass::sim::runtime::Context::get().fault();
+}
