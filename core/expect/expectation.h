@@ -23,12 +23,15 @@ struct Expected {
     std::string name; // a buffer's source name, or the label of the printed text
     // A buffer may be longer than its Values (padding); the rest is not compared.
     std::variant<Values, PrintedText, Formula> value;
-    double tolerance = 0; // relative, for floating types
+    double tolerance = 0; // relative, for floating types; absolute where 0 is expected
     std::uint32_t columns = 0;
     bool hexadecimal = false;
 };
 
-// Throws InputError for a formula that does not parse.
+// Throws InputError if it does not parse. Its names can only be checked against a run.
+void check_formula(const Formula& formula);
+
+// Nothing if the program did not compile. Throws InputError for a formula that does not parse.
 [[nodiscard]] std::vector<Output> compare(const Recording& recording,
                                           const std::vector<Expected>& expected);
 

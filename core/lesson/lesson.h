@@ -45,7 +45,7 @@ struct Setting {
 struct Preset {
     std::string name;
     std::string note; // one plain sentence that gives nothing away; may be empty
-    // Every control has one: those that the manifest leaves out have their opening values.
+    // Every parameter has one: those that the manifest leaves out have their opening values.
     std::vector<Setting> settings;
     std::string device; // as in run::Request
     BuildKind build = BuildKind::optimised;

@@ -1,0 +1,231 @@
+#include "core/lesson/lesson.h"
+
+#include "core/base/errors.h"
+#include "core/base/files.h"
+#include "core/expect/expectation.h"
+#include "core/lesson/manifest.h"
+#include "core/lesson/steps.h"
+#include "core/source/parameters.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warpglass::lesson {
+namespace fs = std::filesystem;
+namespace {
+
+using Parameters = std::vector<source::Parameter>;
+
+bool is_present(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+}
+
+// Ids end up in paths and on command lines.
+bool is_id(std::string_view text) {
+    return !text.empty() && text.front() != '-' &&
+           text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
+}
+
+source::Program load_lesson_program(const fs::path& path) {
+    source::Program program = source::load_program({path});
+    program.folder.clear(); // a run must not write into the pack
+    return program;
+}
+
+template <typename Named>
+void add_once(std::vector<Named>& all, Named one, const Section& section) {
+    if (std::ranges::find(all, one.name, &Named::name) != all.end()) {
+        section.fail("name", fmt::format("'{}' is listed twice", one.name));
+    }
+    all.push_back(std::move(one));
+}
+
+const source::Parameter& parameter_for(const Section& section, std::string_view key,
+                                       const std::string& name, const Parameters& parameters) {
+    const auto found = std::ranges::find(parameters, name, &source::Parameter::name);
+    if (found == parameters.end()) {
+        section.fail(key, fmt::format("start.cu has no parameter '{0}': give it a line such as "
+                                      "int {0} = 1; outside any function",
+                                      name));
+    }
+    return *found;
+}
+
+// The key's number, once it is known to fit the parameter.
+std::string fitting_value(const Section& section, std::string_view key,
+                          const source::Parameter& parameter) {
+    std::string value = section.number_text(key);
+    try {
+        (void)source::edit_for(parameter, value);
+    } catch (const InputError& error) {
+        section.fail(key, error.what());
+    }
+    return value;
+}
+
+Control read_control(const Section& section, const Parameters& parameters) {
+    Control control;
+    control.name = section.required_text("name");
+    const source::Parameter& parameter = parameter_for(section, "name", control.name, parameters);
+    control.label = section.text("label", control.name);
+    fitting_value(section, "min", parameter);
+    fitting_value(section, "max", parameter);
+    control.minimum = section.number("min");
+    control.maximum = section.number("max");
+    const double range = control.maximum - control.minimum;
+    control.step = section.number("step", is_floating(parameter.type) ? range / 100 : 1);
+    control.scale = static_cast<Control::Scale>(section.choice("scale", {"linear", "log"}));
+    if (range <= 0) {
+        section.fail("max", "'max' must be above 'min'");
+    }
+    if (parameter.number() < control.minimum || parameter.number() > control.maximum) {
+        section.fail("name", fmt::format("start.cu opens with {} = {}, outside 'min' to 'max'",
+                                         control.name, parameter.text()));
+    }
+    if (control.step <= 0) {
+        section.fail("step", "'step' must be above 0");
+    }
+    if (control.scale == Control::Scale::logarithmic && control.minimum <= 0) {
+        section.fail("min", "'min' must be above 0 on a log scale");
+    }
+    return control;
+}
+
+Preset read_preset(const Section& section, const Parameters& parameters) {
+    Preset preset;
+    preset.name = section.required_text("name");
+    preset.note = section.text("note");
+    preset.device = section.text("device");
+    preset.build = static_cast<BuildKind>(section.choice("build", {"optimised", "as-written"}));
+    if (const std::size_t engine = section.choice("engine", {"auto", "sim", "gpu"}); engine != 0) {
+        preset.engine = engine == 1 ? Engine::sim : Engine::gpu;
+    }
+    for (const source::Parameter& parameter : parameters) {
+        preset.settings.push_back({parameter.name, parameter.text()});
+    }
+    if (const auto set = section.table("set")) {
+        for (const std::string& name : set->keys()) {
+            const source::Parameter& parameter = parameter_for(*set, name, name, parameters);
+            std::ranges::find(preset.settings, name, &Setting::name)->value =
+                fitting_value(*set, name, parameter);
+        }
+    }
+    return preset;
+}
+
+OutputRule read_output(const Section& section, bool has_reference) {
+    constexpr double most_columns = 1 << 20;
+    OutputRule rule;
+    rule.name = section.required_text("name");
+    rule.printed = section.flag("printed");
+    rule.formula = section.text("formula");
+    rule.tolerance = section.number("tolerance", 0);
+    rule.hexadecimal = section.flag("hexadecimal");
+    const double columns = section.number("columns", 0);
+    if (columns < 0 || columns > most_columns) {
+        section.fail("columns", fmt::format("'columns' must be from 0 to {}", most_columns));
+    }
+    rule.columns = static_cast<std::uint32_t>(columns);
+    if (rule.tolerance < 0) {
+        section.fail("tolerance", "'tolerance' must not be negative");
+    }
+    if (rule.formula.empty()) {
+        if (!has_reference) {
+            section.fail("name", fmt::format("'{}' needs a formula or a reference.cpp", rule.name));
+        }
+        return rule;
+    }
+    if (rule.printed) {
+        section.fail("formula", "printed text comes from reference.cpp, not from a formula");
+    }
+    try {
+        expect::check_formula({rule.formula});
+    } catch (const InputError& error) {
+        section.fail("formula", error.what());
+    }
+    return rule;
+}
+
+void read_programs(Lesson& lesson) {
+    lesson.start = load_lesson_program(lesson.folder / "start.cu");
+    if (const fs::path path = lesson.folder / "solution.cu"; is_present(path)) {
+        lesson.solution = load_lesson_program(path);
+    }
+    if (const fs::path path = lesson.folder / "reference.cpp"; is_present(path)) {
+        lesson.reference = SourceFile{path.filename().string(), read_text_file(path)};
+    }
+}
+
+fs::path without_dots(const fs::path& folder) {
+    return (fs::absolute(folder) / "").lexically_normal().parent_path();
+}
+
+std::string read_pack_id(const Section& top) {
+    std::string id = top.required_text("id");
+    if (!is_id(id)) {
+        top.fail("id", "an id is made of small letters, digits and hyphens");
+    }
+    return id;
+}
+
+Lesson read_lesson(const fs::path& folder, const std::string& pack) {
+    Lesson lesson;
+    lesson.folder = folder;
+    lesson.id = folder.filename().string();
+    lesson.pack = pack;
+    Manifest manifest(folder / "lesson.toml");
+    const Section top = manifest.top();
+    lesson.title = top.required_text("title");
+    lesson.summary = top.text("summary");
+    read_programs(lesson);
+    const Parameters parameters = source::find_parameters(lesson.start.files);
+    for (const Section& section : top.tables("parameter")) {
+        add_once(lesson.controls, read_control(section, parameters), section);
+    }
+    for (const Section& section : top.tables("preset")) {
+        add_once(lesson.presets, read_preset(section, parameters), section);
+    }
+    for (const Section& section : top.tables("output")) {
+        add_once(lesson.outputs, read_output(section, lesson.reference.has_value()), section);
+    }
+    lesson.warnings = manifest.unknown_keys();
+    lesson.steps = read_steps(folder / "lesson.md", lesson.title, lesson.warnings);
+    return lesson;
+}
+
+} // namespace
+
+Lesson load_lesson(const fs::path& folder) {
+    const fs::path own = without_dots(folder);
+    const fs::path pack_manifest = own.parent_path() / "pack.toml";
+    return read_lesson(own, is_present(pack_manifest) ? read_pack_id(Manifest(pack_manifest).top())
+                                                      : std::string());
+}
+
+Pack load_pack(const fs::path& folder) {
+    Pack pack;
+    pack.folder = without_dots(folder);
+    Manifest manifest(pack.folder / "pack.toml");
+    const Section top = manifest.top();
+    pack.id = read_pack_id(top);
+    pack.title = top.required_text("title");
+    pack.summary = top.text("summary");
+    for (const std::string& id : top.texts("lessons")) {
+        if (!is_id(id) || !is_present(pack.folder / id / "lesson.toml")) {
+            top.fail("lessons",
+                     fmt::format("'{}' must be a folder of this pack that has a "
+                                 "lesson.toml, named in small letters, digits and hyphens",
+                                 id));
+        }
+        if (std::ranges::find(pack.lessons, id, &Lesson::id) != pack.lessons.end()) {
+            top.fail("lessons", fmt::format("'{}' is listed twice", id));
+        }
+        pack.lessons.push_back(read_lesson(pack.folder / id, pack.id));
+    }
+    pack.warnings = manifest.unknown_keys();
+    return pack;
+}
+
+} // namespace warpglass::lesson

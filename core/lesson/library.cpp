@@ -1,0 +1,65 @@
+#include "core/lesson/library.h"
+
+#include "core/base/errors.h"
+#include "core/base/files.h"
+
+#include <algorithm>
+
+namespace warpglass::lesson {
+namespace fs = std::filesystem;
+namespace {
+
+std::vector<fs::path> pack_folders_in(const fs::path& parent) {
+    std::vector<fs::path> folders;
+    std::error_code ignored; // the user need have no packs
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
+        if (fs::exists(entry.path() / "pack.toml", ignored)) {
+            folders.push_back(entry.path());
+        }
+    }
+    std::ranges::sort(folders);
+    return folders;
+}
+
+void add_pack(Library& library, const fs::path& folder) {
+    try {
+        Pack pack = load_pack(folder);
+        const auto twin = std::ranges::find(library.packs, pack.id, &Pack::id);
+        if (twin != library.packs.end()) {
+            throw InputError(folder.string() + ": the id '" + pack.id + "' is taken by " +
+                             twin->folder.string());
+        }
+        library.packs.push_back(std::move(pack));
+    } catch (const InputError& error) {
+        library.problems.emplace_back(error.what());
+    }
+}
+
+} // namespace
+
+Library load_library() {
+    Library library;
+    for (const fs::path& parent : {lesson_folder(), data_folder() / "packs"}) {
+        for (const fs::path& folder : pack_folders_in(parent)) {
+            add_pack(library, folder);
+        }
+    }
+    return library;
+}
+
+std::optional<Lesson> find_lesson(const Library& library, const std::string& target) {
+    std::error_code ignored;
+    if (!target.empty() && fs::exists(fs::path(target) / "lesson.toml", ignored)) {
+        return load_lesson(target);
+    }
+    for (const Pack& pack : library.packs) {
+        for (const Lesson& lesson : pack.lessons) {
+            if (target == lesson.id || target == pack.id + "/" + lesson.id) {
+                return lesson;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace warpglass::lesson

@@ -1,0 +1,1 @@
+warpglass_test(expect warpglass_expect)
