@@ -1,0 +1,93 @@
+// The window is a program of its own, so that the command line works where Qt is missing.
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "core/base/errors.h"
+#include "core/base/files.h"
+#include "core/lesson/library.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+namespace warpglass::cli {
+namespace {
+
+bool is_set(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value != '\0';
+}
+
+std::vector<std::string> window_arguments(const OpenOptions& options, bool verbose) {
+    const Choices& choices = options.choices;
+    std::vector<std::string> arguments{(program_folder() / "warpglass-window").string()};
+    arguments.insert(arguments.end(), choices.targets.begin(), choices.targets.end());
+    const auto add = [&](const char* flag, const std::string& value) {
+        if (!value.empty()) {
+            arguments.insert(arguments.end(), {flag, value});
+        }
+    };
+    add("--screenshot", options.screenshot);
+    add("--engine", choices.engine);
+    add("--device", choices.device);
+    add("--preset", choices.preset);
+    for (const std::string& setting : choices.settings) {
+        add("--set", setting);
+    }
+    if (choices.solution) {
+        arguments.emplace_back("--solution");
+    }
+    if (verbose) {
+        arguments.emplace_back("-v");
+    }
+    return arguments;
+}
+
+[[noreturn]] void become_window(std::vector<std::string> arguments) {
+    std::vector<char*> pointers;
+    pointers.reserve(arguments.size() + 1);
+    for (std::string& argument : arguments) {
+        pointers.push_back(argument.data());
+    }
+    pointers.push_back(nullptr);
+    execv(pointers.front(), pointers.data());
+    throw Unavailable("cannot start " + arguments.front() + ": " + std::strerror(errno) +
+                      "\nBuild it with ./run.sh build, or use `warpglass run`.");
+}
+
+std::string first_lesson() {
+    for (const lesson::Pack& pack : lesson::load_library().packs) {
+        if (!pack.lessons.empty()) {
+            return pack.id + "/" + pack.lessons.front().id;
+        }
+    }
+    throw Unavailable("there is no display, and no lesson in " + lesson_folder().string());
+}
+
+int run_without_display(Choices choices) {
+    if (!choices.targets.empty()) {
+        complain("there is no display for the window, so this runs in the terminal.");
+        return run_command({.choices = choices});
+    }
+    complain("there is no display for the window, so here is the first lesson in the terminal.");
+    choices.targets = {first_lesson()};
+    const int status = run_command({.choices = choices});
+    print("\nNext: `warpglass lessons` lists the lessons, and `warpglass run FILE.cu` runs your "
+          "own program.\n");
+    return status == 1 ? 0 : status; // a lesson is meant to have a bug
+}
+
+} // namespace
+
+int open_command(const OpenOptions& options, bool verbose) {
+    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("QT_QPA_PLATFORM")) {
+        if (options.screenshot.empty()) {
+            return run_without_display(options.choices);
+        }
+        setenv("QT_QPA_PLATFORM", "offscreen", 1);
+    }
+    become_window(window_arguments(options, verbose));
+}
+
+} // namespace warpglass::cli
