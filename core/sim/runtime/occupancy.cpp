@@ -16,11 +16,6 @@ std::uint64_t warps_within(std::uint64_t registers, const KernelResources& kerne
     return registers / registers_of_block(four_warps, std::max(kernel.registers, 1U)) * 4;
 }
 
-std::uint64_t fixed_shared_bytes(const DeviceProfile& device, const KernelResources& kernel) {
-    return kernel.static_shared_bytes + static_cast<std::uint64_t>(attribute_of(
-                                            device, cudaDevAttrReservedSharedMemoryPerBlock));
-}
-
 std::uint64_t less_by(std::uint64_t whole, std::uint64_t part) {
     return whole - std::min(whole, part);
 }
@@ -47,8 +42,9 @@ std::uint64_t resident_blocks(const DeviceProfile& device, const KernelResources
         return 0;
     }
     const std::uint64_t warps = rounded_up(threads, warp_size) / warp_size;
+    const std::uint64_t reserved = attribute_of(device, cudaDevAttrReservedSharedMemoryPerBlock);
     const std::uint64_t shared =
-        rounded_up(fixed_shared_bytes(device, kernel) + dynamic_shared_bytes, shared_granule);
+        rounded_up(reserved + kernel.static_shared_bytes + dynamic_shared_bytes, shared_granule);
     return std::min({std::uint64_t{device.blocks_per_multiprocessor},
                      device.threads_per_multiprocessor / warp_size / warps,
                      warps_within(device.registers_per_multiprocessor, kernel) / warps,
@@ -60,7 +56,7 @@ std::uint64_t dynamic_shared_for(const DeviceProfile& device, const KernelResour
     const std::uint64_t share =
         device.shared_bytes_per_multiprocessor / blocks / shared_granule * shared_granule;
     return std::min(largest_dynamic_shared(device, kernel),
-                    less_by(share, fixed_shared_bytes(device, kernel)));
+                    less_by(share, kernel.static_shared_bytes));
 }
 
 } // namespace warpglass::sim::runtime

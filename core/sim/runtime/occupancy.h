@@ -17,7 +17,8 @@ namespace warpglass::sim::runtime {
                                             const KernelResources& kernel, std::uint64_t threads,
                                             std::uint64_t dynamic_shared_bytes);
 
-// The most that each block may ask for, if `blocks` of them are to fit.
+// The most that each block may ask for, if `blocks` of them are to fit. Like the driver, it
+// overlooks what is reserved for each block.
 [[nodiscard]] std::uint64_t dynamic_shared_for(const DeviceProfile& device,
                                                const KernelResources& kernel, std::uint64_t blocks);
 
