@@ -1,0 +1,118 @@
+// Runs whole programs on the simulator, against what they printed on an H100.
+#include "core/base/files.h"
+#include "core/base/process.h"
+#include "core/run/runner.h"
+
+#include <gmock/gmock.h>
+
+namespace warpglass::proof {
+namespace {
+
+using testing::HasSubstr;
+
+const std::filesystem::path proof_folder = WARPGLASS_TEST_DATA "/proof";
+
+Recording simulate(const source::Program& program, BuildKind build = BuildKind::optimised) {
+    return run::Runner().run({.program = program, .engine = Engine::sim, .build = build});
+}
+
+source::Program stored_program(const std::vector<std::string>& names) {
+    std::vector<std::filesystem::path> paths;
+    paths.reserve(names.size());
+    for (const std::string& name : names) {
+        paths.push_back(proof_folder / "programs" / name);
+    }
+    return source::load_program(paths);
+}
+
+// The as-written build has a file of its own only where it prints something else.
+std::string recorded_output(const std::string& name, BuildKind build) {
+    const std::filesystem::path own = proof_folder / "recorded" / (name + ".as-written.out");
+    const bool has_own = build == BuildKind::as_written && std::filesystem::exists(own);
+    return read_file(has_own ? own : proof_folder / "recorded" / (name + ".out"));
+}
+
+void expect_as_recorded(const std::string& name, const source::Program& program,
+                        bool is_correct = true) {
+    for (const BuildKind build : {BuildKind::optimised, BuildKind::as_written}) {
+        SCOPED_TRACE(name + (build == BuildKind::optimised ? ", optimised" : ", as written"));
+        const Recording recording = simulate(program, build);
+        EXPECT_EQ(recording.status, Status::finished) << recording.status_detail;
+        EXPECT_EQ(recording.standard_output, recorded_output(name, build));
+        for (const Finding& finding : recording.findings) {
+            EXPECT_TRUE(!is_correct || finding.severity == Severity::note)
+                << "a false alarm at line " << finding.line.line << ": " << finding.message;
+        }
+    }
+}
+
+void expect_random_kernels_as_recorded(int seed) {
+    const ProcessResult generated = run_process(
+        {{"python3", (proof_folder / "random_kernels.py").string(), std::to_string(seed)}});
+    ASSERT_TRUE(generated.succeeded()) << generated.errors;
+    expect_as_recorded("random-" + std::to_string(seed),
+                       {.files = {{"random.cu", generated.output}}});
+}
+
+TEST(RecordedProgram, MisusesOfTheApiGiveTheHardwaresCodes) {
+    expect_as_recorded("api-errors", stored_program({"api-errors.cu"}), false);
+}
+
+TEST(RecordedProgram, EachFamilyOfTheApiWorks) {
+    expect_as_recorded("api-tour", stored_program({"api-tour.cu"}));
+}
+
+TEST(RecordedProgram, GroupsGridBarriersAndLocksWork) {
+    expect_as_recorded("cooperation", stored_program({"cooperation.cu"}));
+}
+
+TEST(RecordedProgram, MathsHalvesAndFormatsPrintAlike) {
+    expect_as_recorded("numbers", stored_program({"numbers.cu"}));
+}
+
+TEST(RecordedProgram, VirtualCallsAndChildLaunchesWorkAcrossFiles) {
+    // One child launch is refused on purpose.
+    expect_as_recorded("several-files",
+                       stored_program({"several-files/main.cu", "several-files/shapes.cu"}), false);
+}
+
+TEST(RandomKernels, TheFirstSeedPrintsWhatTheH100Printed) {
+    expect_random_kernels_as_recorded(1);
+}
+
+// Minutes of nvcc, so it runs only with --gtest_also_run_disabled_tests.
+class OtherSeeds : public testing::TestWithParam<int> {};
+
+TEST_P(OtherSeeds, DISABLED_PrintWhatTheH100Printed) {
+    expect_random_kernels_as_recorded(GetParam());
+}
+
+INSTANTIATE_TEST_SUITE_P(RandomKernels, OtherSeeds, testing::Range(2, 17),
+                         testing::PrintToStringParamName());
+
+Recording run_runtime_case(const std::string& which) {
+    static const std::string text = R"(#include <cstdio>
+__global__ void say() { printf("from the kernel\n"); }
+int main(int, char** arguments) {
+    cudaGraph_t graph;
+    void* entry;
+    printf("start\n");
+    switch (arguments[1][0]) {
+    case 'g': return cudaGraphCreate(&graph, 0);
+    case 'd': return cudaGetDriverEntryPoint("cuInit", &entry, 0);
+    }
+    say<<<1, 1>>>();
+})";
+    return simulate({.files = {{"main.cu", text}}, .arguments = {which}});
+}
+
+TEST(SimulatedRuntime, NamesWhatItLacksAndLosesUnwaitedText) {
+    const Recording graphs = run_runtime_case("graph");
+    EXPECT_EQ(graphs.status, Status::unsupported);
+    EXPECT_THAT(graphs.status_detail, HasSubstr("CUDA graphs (cudaGraphCreate)"));
+    EXPECT_THAT(run_runtime_case("driver").status_detail, HasSubstr("the driver API"));
+    EXPECT_EQ(run_runtime_case("print").standard_output, "start\n");
+}
+
+} // namespace
+} // namespace warpglass::proof
