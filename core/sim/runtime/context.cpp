@@ -69,8 +69,13 @@ void Context::run(const Kernel& kernel, const LaunchShape& shape,
     if (skip_kernels_ || has_faulted()) {
         return;
     }
-    const LaunchResult result =
-        device.launch(kernel, shape, arguments, cooperative, owner_.current_grid());
+    LaunchResult result;
+    try {
+        result = device.launch(kernel, shape, arguments, cooperative, owner_.current_grid());
+    } catch (const std::exception& error) {
+        // Left to fly, it would look like a crash of the learner's program.
+        stop({std::string("this launch, at which the simulator failed (") + error.what() + ")"});
+    }
     if (result.unsupported) {
         stop(*result.unsupported);
     }
