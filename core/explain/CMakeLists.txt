@@ -1,0 +1,3 @@
+warpglass_library(explain FOLDERS code edits findings words
+                  PUBLIC warpglass_recording
+                  PRIVATE warpglass_source fmt::fmt tomlplusplus::tomlplusplus)

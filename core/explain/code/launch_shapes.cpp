@@ -1,0 +1,90 @@
+#include "core/explain/code/launch_shapes.h"
+
+#include "core/explain/code/arithmetic.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace warpglass::explain {
+namespace {
+
+// 1 for a name such as `numBlocks`, -1 for one such as `threadsPerBlock`.
+int gridness_of_name(std::string_view spelling) {
+    std::string name(spelling);
+    std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+    const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+    if (has("thread") || has("tpb")) {
+        return -1;
+    }
+    if (has("grid") || (has("blocks") && !has("blocksize")) || (has("block") && has("count")) ||
+        (has("block") && name.starts_with('n'))) {
+        return 1;
+    }
+    return has("block") ? -1 : 0;
+}
+
+int gridness(const Code& code, Tokens argument) {
+    const int by_name = argument.size() == 1 ? gridness_of_name(argument[0].text) : 0;
+    const auto parts = code.ingredients(argument);
+    const bool divides =
+        std::ranges::any_of(parts, [](Tokens part) { return mentions(part, "/"); });
+    return by_name + (divides ? 2 : 0);
+}
+
+bool is_floating_token(const Code& code, const Token& token) {
+    if (token.kind == TokenKind::number) {
+        return token.text.find('.') != std::string_view::npos;
+    }
+    const Declaration* declaration = code.declaration_of(token);
+    const Tokens type = declaration != nullptr ? declaration->type : Tokens(&token, 1);
+    return mentions(type, "float") || mentions(type, "double");
+}
+
+void collect_divisions(const Code& code, Tokens expression, std::vector<Division>& found) {
+    for (const Tokens part : source::split_at_commas(expression)) {
+        const std::size_t open =
+            part.size() > 1 && is_any(part[0], {"dim3", "ceil", "ceilf"}) ? 1 : 0;
+        if (is_parenthesised(part.subspan(open))) {
+            collect_divisions(code, inside(part, open), found);
+            continue;
+        }
+        const auto slash = std::ranges::find(part, "/", &Token::text);
+        const bool is_bare = std::ranges::none_of(part, [&](const Token& token) {
+            return is_any(token, {"+", "-", "?"}) || is_floating_token(code, token);
+        });
+        if (!is_bare || std::ranges::count(part, "/", &Token::text) != 1) {
+            continue;
+        }
+        const Division division{part, {part.begin(), slash}, {slash + 1, part.end()}};
+        const auto balanced = std::ranges::count(division.dividend, "(", &Token::text) ==
+                              std::ranges::count(division.dividend, ")", &Token::text);
+        const auto dividend = evaluate(code, division.dividend);
+        const auto divisor = evaluate(code, division.divisor);
+        const bool is_exact =
+            dividend && divisor && divisor->value > 0 && dividend->value % divisor->value == 0;
+        if (balanced && !is_exact && !division.dividend.empty() && !division.divisor.empty()) {
+            found.push_back(division);
+        }
+    }
+}
+
+} // namespace
+
+int swap_evidence(const Code& code, const LaunchSite& launch) {
+    return gridness(code, launch.configuration[1]) - gridness(code, launch.configuration[0]);
+}
+
+std::vector<Division> divisions_rounding_down(const Code& code, const LaunchSite& launch) {
+    std::vector<Division> found;
+    const Tokens grid = code.resolved(launch.configuration[0]);
+    collect_divisions(code, grid, found);
+    if (found.empty()) {
+        // `dim3 grid(columns, rows)`, with the divisions a step further back.
+        for (const Tokens axis : source::split_at_commas(grid)) {
+            collect_divisions(code, code.resolved(axis), found);
+        }
+    }
+    return found;
+}
+
+} // namespace warpglass::explain

@@ -1,0 +1,24 @@
+// What the source of a launch's grid and block gives away.
+#pragma once
+
+#include "core/explain/code/code.h"
+
+#include <vector>
+
+namespace warpglass::explain {
+
+// Above 0 if the first argument reads like a block and the second like a grid; below 0 for the
+// right order; 0 if their names and arithmetic do not tell.
+[[nodiscard]] int swap_evidence(const Code& code, const LaunchSite& launch);
+
+struct Division {
+    Tokens whole;
+    Tokens dividend;
+    Tokens divisor;
+};
+
+// The integer divisions that the grid comes from, where nothing makes up for the remainder.
+[[nodiscard]] std::vector<Division> divisions_rounding_down(const Code& code,
+                                                            const LaunchSite& launch);
+
+} // namespace warpglass::explain

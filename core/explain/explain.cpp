@@ -1,0 +1,39 @@
+#include "core/explain/explain.h"
+
+#include "core/explain/code/code.h"
+#include "core/explain/findings/compiler_messages.h"
+#include "core/explain/findings/ranking.h"
+#include "core/explain/findings/refine.h"
+#include "core/explain/findings/source_checks.h"
+#include "core/explain/words/value_shapes.h"
+#include "core/explain/words/wording.h"
+
+namespace warpglass::explain {
+
+void explain(Recording& recording) {
+    const Code code(recording.sources);
+    std::vector<Finding> findings = std::move(recording.findings);
+    if (recording.status != Status::compile_error) {
+        for (const auto check : {check_commas, check_fill_values, check_copy_sizes, check_formats,
+                                 check_overflow, check_timing}) {
+            check(recording, code, findings);
+        }
+    }
+    for (Finding& finding : compiler_findings(recording)) {
+        findings.push_back(std::move(finding));
+    }
+    for (Finding& finding : findings) {
+        refine(recording, code, finding);
+    }
+    recording.findings = ranked(recording, std::move(findings));
+    for (Finding& finding : recording.findings) {
+        write_texts(recording, finding);
+    }
+    for (Output& output : recording.outputs) {
+        if (output.remark.empty()) {
+            output.remark = shape_of_wrong_values(recording, output);
+        }
+    }
+}
+
+} // namespace warpglass::explain

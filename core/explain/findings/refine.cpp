@@ -1,0 +1,232 @@
+#include "core/explain/findings/refine.h"
+
+#include "core/explain/code/arithmetic.h"
+#include "core/explain/code/launch_shapes.h"
+#include "core/explain/findings/lookup.h"
+#include "core/explain/words/phrases.h"
+
+#include <algorithm>
+
+namespace warpglass::explain {
+namespace {
+
+// An array smaller than this is not what filled a stack of 8 MiB.
+constexpr std::int64_t large_array_bytes = std::int64_t{1} << 20U;
+
+void relate_definition(const Code& code, Tokens argument, std::string role, Finding& finding) {
+    const Tokens value = argument.size() == 1 ? code.value_of(argument[0]) : Tokens{};
+    if (!value.empty()) {
+        relate(finding, code.line_of(value.front()), std::move(role));
+    }
+}
+
+bool note_rounding(const Code& code, const LaunchSite& site, Finding& finding) {
+    const auto divisions = divisions_rounding_down(code, site);
+    if (!divisions.empty()) {
+        finding.facts["division"] = spelled(divisions.front().whole);
+        relate(finding, code.line_of(divisions.front().whole.front()), "rounded");
+    }
+    return !divisions.empty();
+}
+
+void refine_refusal(const Code& code, const LaunchSite& site, Finding& finding) {
+    if (finding.facts.contains("swapped_launch")) {
+        if (const int evidence = swap_evidence(code, site); evidence != 0) {
+            finding.variant = evidence > 0 ? "swapped" : "threads-per-block";
+        }
+    }
+    if (finding.variant == "empty-grid" && note_rounding(code, site, finding)) {
+        finding.variant = "rounded-to-zero";
+    }
+    finding.facts["first"] = spelled(site.configuration[0]);
+    finding.facts["second"] = spelled(site.configuration[1]);
+    const bool is_about_grid = finding.variant.find("grid") != std::string::npos;
+    if (is_about_grid) {
+        relate_definition(code, site.configuration[0], "grid", finding);
+    } else if (finding.variant != "rounded-to-zero" && finding.variant != "shared-memory") {
+        relate_definition(code, site.configuration[1], "block", finding);
+    }
+}
+
+// The `scores` of `free(scores)`, `delete[] scores` or `scores = new int[n]`.
+std::string pointer_named_on(const Code& code, SourceLine line) {
+    if (const CallSite* call = code.call_at(line, "free"); call != nullptr) {
+        return call->arguments.empty() ? "" : spelled(call->arguments[0]);
+    }
+    const Tokens tokens = code.tokens_on(line);
+    for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+        if (tokens[at].is("delete")) {
+            const std::size_t skipped = tokens[at + 1].is("[") ? 3 : 1;
+            return spelled(expression_at(tokens, std::min(at + skipped, tokens.size())));
+        }
+        const Declaration* declared = code.declaration_of(tokens[at]);
+        if (declared != nullptr && (declared->name == &tokens[at] || tokens[at + 1].is("="))) {
+            return std::string(tokens[at].text);
+        }
+    }
+    return {};
+}
+
+void name_host_object(const Code& code, Finding& finding) {
+    std::string name = fact_of(finding, "object");
+    for (const std::string_view role : {"object_freed", "object"}) {
+        if (name.empty()) {
+            name = pointer_named_on(code, related_line(finding, role));
+        }
+    }
+    finding.facts["memory"] = name.empty() ? "host memory" : "`" + name + "`";
+}
+
+void refine_stack_overflow(const Code& code, Finding& finding) {
+    std::int64_t largest = large_array_bytes;
+    for (const Declaration& array : code.declarations()) {
+        if (array.function == nullptr || array.function->on_device || array.is_parameter ||
+            mentions(array.type, "static")) {
+            continue;
+        }
+        auto bytes = static_cast<std::int64_t>(size_of_type(array.type).value_or(0));
+        for (const Tokens extent : array.extents) {
+            const auto length = evaluate(code, extent);
+            if (!length || __builtin_mul_overflow(bytes, length->value, &bytes)) {
+                bytes = 0;
+            }
+        }
+        if (bytes > largest) {
+            largest = bytes;
+            finding.variant = "stack-array";
+            finding.line = code.line_of(*array.name);
+            finding.facts["name"] = array.name->text;
+            finding.facts["type"] = spelled(array.type);
+            finding.facts["bytes"] = std::to_string(bytes);
+        }
+    }
+}
+
+// The C and C++ libraries say why they abort.
+void refine_abort(const Recording& recording, Finding& finding) {
+    if (const auto facts = match("Assertion `{condition}' failed", recording.standard_error)) {
+        finding.kind = FindingKind::assert_failed;
+        finding.variant = "host";
+        finding.facts.insert(facts->begin(), facts->end());
+    } else if (const auto thrown = match("an instance of '{type}'", recording.standard_error)) {
+        finding.variant = "exception";
+        finding.facts.insert(thrown->begin(), thrown->end());
+        finding.facts.merge(match("what():  {what}\n", recording.standard_error).value_or(Facts{}));
+    }
+}
+
+// Its value goes somewhere, or the program asks for the last error straight after it.
+bool is_checked(const Code& code, const CallSite& call) {
+    const auto next = std::ranges::find_if(
+        code.calls(), [&](const CallSite& other) { return other.name > &call.whole.back(); });
+    return !is_any(*(call.name - 1), {";", "{", "}", ")", "else"}) ||
+           (next != code.calls().end() && (mentions(next->whole, "cudaGetLastError") ||
+                                           mentions(next->whole, "cudaPeekAtLastError")));
+}
+
+void refine_error_code(const Recording& recording, const Code& code, Finding& finding) {
+    const CallSite* call = call_site_of(code, finding);
+    if (call != nullptr && !is_checked(code, *call)) {
+        finding.facts["unchecked"] = "1";
+    } else if (recording.exit_code == 0) {
+        finding.severity = Severity::note; // the program saw it, and went on as it meant to
+    }
+}
+
+void refine_copy(const Recording& recording, const Code& code, Finding& finding) {
+    const CallSite* call = call_site_of(code, finding);
+    const Buffer* buffer = buffer_of(recording, finding);
+    const CallSite* allocation =
+        buffer != nullptr ? code.call_at(buffer->allocated_at, "cuda") : nullptr;
+    if (finding.variant == "sizeof-twice" && allocation != nullptr &&
+        std::ranges::none_of(code.ingredients(size_argument(*allocation)),
+                             [](Tokens part) { return mentions(part, "sizeof"); })) {
+        finding.variant = "small-allocation";
+    }
+    const std::size_t end = fact_of(finding, "end") == "source" ? 1 : 0;
+    if (call == nullptr || call->arguments.size() <= end) {
+        return;
+    }
+    const Tokens argument = call->arguments[end];
+    finding.facts["argument"] = spelled(argument);
+    const Declaration* addressed =
+        argument.size() == 2 && argument[0].is("&") ? code.declaration_of(argument[1]) : nullptr;
+    if (finding.variant == "host-too-small" && addressed != nullptr && addressed->is_pointer) {
+        finding.variant = "host-pointer-address";
+        finding.facts["name"] = addressed->name->text;
+    }
+}
+
+void refine_freed(const Recording& recording, const Code& code, Finding& finding) {
+    const SourceLine freed = related_line(finding, "freed");
+    if (code.call_at(freed, "cudaDeviceReset") != nullptr ||
+        std::ranges::any_of(recording.calls, [&](const ApiCall& call) {
+            return freed.known() && call.line == freed && call.name == "cudaDeviceReset";
+        })) {
+        finding.variant = "after-reset";
+    }
+    if (const CallSite* call = call_site_of(code, finding);
+        call != nullptr && !call->arguments.empty()) {
+        finding.facts["argument"] = spelled(call->arguments[0]);
+    }
+}
+
+void refine_by_kind(const Recording& recording, const Code& code, Finding& finding) {
+    const LaunchSite* site = launch_site_of(recording, code, finding);
+    switch (finding.kind) {
+    case FindingKind::launch_failed:
+        if (site != nullptr) {
+            refine_refusal(code, *site, finding);
+        }
+        break;
+    case FindingKind::unwritten_output:
+        if (site != nullptr && !note_rounding(code, *site, finding)) {
+            relate(finding, code.line_of(*site->name), "launch");
+            relate_definition(code, site->configuration[0], "grid", finding);
+        }
+        break;
+    case FindingKind::bad_copy:
+        refine_copy(recording, code, finding);
+        break;
+    case FindingKind::use_after_free:
+    case FindingKind::bad_free:
+        refine_freed(recording, code, finding);
+        break;
+    case FindingKind::api_error:
+        if (finding.facts.contains("error")) {
+            refine_error_code(recording, code, finding);
+        }
+        break;
+    case FindingKind::host_memory_error:
+        if (finding.variant == "stack") {
+            refine_stack_overflow(code, finding);
+        } else if (finding.variant == "abort") {
+            refine_abort(recording, finding);
+        }
+        break;
+    default:
+        break;
+    }
+}
+
+} // namespace
+
+void refine(const Recording& recording, const Code& code, Finding& finding) {
+    refine_by_kind(recording, code, finding);
+    name_host_object(code, finding);
+    if (finding.kind == FindingKind::hang && finding.variant == "host") {
+        finding.call = static_cast<std::uint32_t>(recording.calls.size()) + 1;
+    }
+    if (finding.severity == Severity::note) {
+        return;
+    }
+    const Launch* launch = launch_of(recording, finding);
+    if (launch != nullptr && !related_line(finding, "launch").known()) {
+        relate(finding, launch->line, "launch");
+    }
+    if (const Buffer* buffer = buffer_of(recording, finding)) {
+        relate(finding, buffer->allocated_at, "allocated");
+    }
+}
+
+} // namespace warpglass::explain

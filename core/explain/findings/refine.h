@@ -1,0 +1,11 @@
+// The checks see only the run. This adds what the source and the rest of the recording know.
+#pragma once
+
+#include "core/explain/code/code.h"
+#include "core/recording/recording.h"
+
+namespace warpglass::explain {
+
+void refine(const Recording& recording, const Code& code, Finding& finding);
+
+} // namespace warpglass::explain

@@ -1,0 +1,165 @@
+#include "core/explain/words/value_shapes.h"
+
+#include "core/explain/words/phrases.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpglass::explain {
+namespace {
+
+// Fewer values than this fall into a pattern by chance.
+constexpr std::uint64_t fewest_for_a_pattern = 4;
+
+struct Evidence {
+    const Output& output;
+    std::uint64_t element_size = 1;
+    Dim3 block; // of the last launch that ran
+    std::uint64_t threads = 0;
+
+    [[nodiscard]] const std::vector<std::uint64_t>& wrong() const { return output.wrong_indices; }
+
+    // Whether each actual value is the expected one at `source(index)`, where that exists.
+    template <typename Source> [[nodiscard]] bool is_rearranged(const Source& source) const {
+        for (std::uint64_t index = 0; index < output.count; ++index) {
+            const std::uint64_t from = source(index);
+            if (from < output.count &&
+                output.actual.number(index) != output.expected.number(from)) {
+                return false;
+            }
+        }
+        return wrong().size() * 2 >= output.count;
+    }
+};
+
+std::string rounding_shape(const Evidence& evidence) {
+    const Output& output = evidence.output;
+    const double close = output.actual.type == Scalar::f64 ? 1e-10 : 1e-4;
+    const bool is_close = std::ranges::all_of(evidence.wrong(), [&](std::uint64_t index) {
+        const double expected = output.expected.number(index);
+        return std::abs(output.actual.number(index) - expected) <= close * std::abs(expected);
+    });
+    return is_close && is_floating(output.actual.type)
+               ? "Only the last digits differ. That is rounding: floating-point numbers keep few "
+                 "digits, and a sum of them depends on the order in which it is added up."
+               : "";
+}
+
+std::string transposed_shape(const Evidence& evidence) {
+    const std::uint64_t count = evidence.output.count;
+    const std::uint64_t columns = evidence.output.columns != 0
+                                      ? evidence.output.columns
+                                      : static_cast<std::uint64_t>(std::sqrt(count));
+    const std::uint64_t rows = count / columns;
+    const auto transposed = [&](std::uint64_t width, std::uint64_t height) {
+        return evidence.is_rearranged(
+            [&](std::uint64_t index) { return index % height * width + index / height; });
+    };
+    return rows * columns == count && (transposed(columns, rows) || transposed(rows, columns))
+               ? "The values are the expected ones, transposed: rows and columns have changed "
+                 "places."
+               : "";
+}
+
+std::string tail_shape(const Evidence& evidence) {
+    const std::uint64_t count = evidence.output.count;
+    const std::uint64_t right = evidence.wrong().front();
+    // A few of the untouched values may be right by luck.
+    if (right == 0 || evidence.wrong().size() * 10 < (count - right) * 9) {
+        return {};
+    }
+    if (right == 1) {
+        return "Only the first value is right.";
+    }
+    const std::string start = fmt::format("Only the first {} values are right", right);
+    if (right == evidence.output.columns) {
+        return start + ": exactly one row.";
+    }
+    if (right == evidence.block.count()) {
+        return start + ": exactly one block's worth.";
+    }
+    if (right == evidence.threads) {
+        return fmt::format("The last {} wrong: the launch has {} threads for {} values.",
+                           count - right == 1 ? "value is"
+                                              : counted(count - right, "value") + " are",
+                           right, count);
+    }
+    if (evidence.element_size > 1 && right == count / evidence.element_size) {
+        return fmt::format("{}: that is {} bytes, as if a count of elements were taken for bytes.",
+                           start, count);
+    }
+    return fmt::format("The values are right up to [{}], and wrong from there on.", right - 1);
+}
+
+std::string shifted_shape(const Evidence& evidence) {
+    if (evidence.is_rearranged([](std::uint64_t index) { return index + 1; })) {
+        return "Each value is the one expected in the next place: all are shifted down by one.";
+    }
+    if (evidence.is_rearranged([](std::uint64_t index) { return index - 1; })) {
+        return "Each value is the one expected in the place before: all are shifted up by one.";
+    }
+    return {};
+}
+
+std::string seam_shape(const Evidence& evidence) {
+    const Dim3 tile = evidence.block;
+    const std::uint64_t columns =
+        evidence.output.columns != 0 ? evidence.output.columns : evidence.output.count;
+    const auto on_edge = [](std::uint64_t position, std::uint64_t size) {
+        const std::uint64_t margin = size >= 16 ? 2 : 1;
+        return size >= 4 && (position % size < margin || position % size >= size - margin);
+    };
+    const bool all_on_edges = std::ranges::all_of(evidence.wrong(), [&](std::uint64_t index) {
+        return on_edge(index % columns, tile.x) || on_edge(index / columns, tile.y);
+    });
+    const bool some_inside = std::ranges::any_of(evidence.wrong(), [&](std::uint64_t index) {
+        return index % columns > 1 && index % columns + 2 < columns;
+    });
+    return all_on_edges && some_inside && evidence.wrong().size() > 1
+               ? fmt::format("The wrong values all lie at the seams between blocks of {} threads.",
+                             extent_text(tile))
+               : "";
+}
+
+std::string constant_shape(const Evidence& evidence) {
+    const Values& actual = evidence.output.actual;
+    const std::uint64_t first = evidence.wrong().front();
+    const bool is_constant = std::ranges::all_of(evidence.wrong(), [&](std::uint64_t index) {
+        return actual.bits(index) == actual.bits(first);
+    });
+    return is_constant && evidence.wrong().size() >= fewest_for_a_pattern
+               ? fmt::format("Every wrong value is {}.", actual.text(first))
+               : "";
+}
+
+} // namespace
+
+std::string shape_of_wrong_values(const Recording& recording, const Output& output) {
+    if (output.is_text || output.wrong_indices.empty() || output.actual.size() < output.count ||
+        output.expected.size() < output.count) {
+        return {};
+    }
+    Evidence evidence{output, size_of(output.actual.type)};
+    for (const Launch& launch : recording.launches) {
+        if (launch.started && !launch.parent) {
+            evidence.block = launch.shape.block;
+            evidence.threads = launch.shape.threads();
+        }
+    }
+    if (output.count < fewest_for_a_pattern) {
+        return rounding_shape(evidence);
+    }
+    for (const auto shape : {rounding_shape, transposed_shape, tail_shape, shifted_shape,
+                             seam_shape, constant_shape}) {
+        const bool nothing_ran = evidence.threads == 0;
+        if (std::string remark = shape(evidence);
+            !remark.empty() && (!nothing_ran || shape == constant_shape)) {
+            return remark;
+        }
+    }
+    return {};
+}
+
+} // namespace warpglass::explain
