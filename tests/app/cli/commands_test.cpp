@@ -1,0 +1,139 @@
+#include "tests/app/cli/cli.h"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+namespace warpglass::cli {
+namespace {
+
+using testing::HasSubstr;
+
+// It doubles `in` and prints its argument. With two, it writes its id to the second and waits.
+constexpr std::string_view doubling_program = R"(
+    #include <cstdio>
+    #include <unistd.h>
+    #include <sizes.h>
+    int n = 3;
+    __global__ void twice(const float* in, float* out) { out[threadIdx.x] = GAIN * in[threadIdx.x]; }
+    int main(int count, char** arguments) {
+        if (count == 3) {
+            FILE* file = fopen(arguments[2], "w");
+            fprintf(file, "%d\n", getpid());
+            fclose(file);
+            pause();
+        }
+        float host[MOST] = {0.1f, 2, INFINITY, 4}, *in, *out;
+        cudaMalloc(&in, n * sizeof(float));
+        cudaMalloc(&out, n * sizeof(float));
+        cudaMemcpy(in, host, n * sizeof(float), cudaMemcpyHostToDevice);
+        twice<<<1, n>>>(in, out);
+        cudaMemcpy(host, out, n * sizeof(float), cudaMemcpyDeviceToHost);
+        printf("%s\n", arguments[count - 1]);
+        cudaFree(in);
+        cudaFree(out);
+    })";
+
+TEST(Commands, RefuseBadUsageByName) {
+    const std::vector<std::pair<Arguments, std::string>> cases{
+        {{"rnu"}, "rnu"},
+        {{"run"}, "TARGET"},
+        {{"run", "no-such-lesson"}, "no file or lesson 'no-such-lesson'"},
+        {{"run", "dim3-typo", "--engine", "cpu"}, "--engine"},
+        {{"run", "dim3-typo", "--device", "abacus"}, "abacus"},
+        {{"run", "dim3-typo", "--seed", "-1"}, "--seed"},
+        {{"run", "dim3-typo", "--timeout", "0"}, "--timeout"},
+        {{"run", "dim3-typo", "--set", "n"}, "NAME=VALUE"},
+        {{"run", "dim3-typo", "--set", "m=1"}, "has n, block_size"},
+        {{"run", "dim3-typo", "--preset", "x"}, "'Several blocks'"},
+        {{"run", "dim3-typo", "--expect", "score=i +"}, "formula"},
+        {{"run", "--json", "mine.cu", "dim3-typo"}, "will not write over mine.cu"}};
+    for (const auto& [arguments, words] : cases) {
+        const ProcessResult result = warpglass(arguments);
+        EXPECT_EQ(result.code, 2) << words;
+        EXPECT_THAT(result.errors, HasSubstr(words));
+        EXPECT_EQ(result.output, "");
+    }
+}
+
+TEST(Commands, ListLessonsInSpiteOfABrokenPack) {
+    const TemporaryFolder data;
+    write_file(data.path() / "warpglass/packs/mine/pack.toml", "format = 1\nid = 3\n");
+    Command command = warpglass_command({"lessons", "--json", "-"});
+    command.environment = {{"XDG_DATA_HOME", data.path()}};
+    const ProcessResult result = run_process(command);
+    EXPECT_THAT(result.errors, HasSubstr("mine/pack.toml:2: 'id' must be text"));
+    const auto first = nlohmann::json::parse(result.output).at(0);
+    EXPECT_EQ(first.at("id"), "array-square");
+    EXPECT_EQ(first.at("title"), "Squaring an array");
+    EXPECT_EQ(first.at("pack"), "first-bugs");
+}
+
+TEST(Commands, OpenInTheTerminalWithoutADisplay) {
+    Command command = warpglass_command({"open", "dim3-typo", "--engine", test_engine()});
+    command.environment = {{"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}, {"QT_QPA_PLATFORM", ""}};
+    const ProcessResult result = run_process(command);
+    EXPECT_THAT(result.errors, HasSubstr("no display"));
+    EXPECT_THAT(result.output, HasSubstr("19 of 20 wrong"));
+    EXPECT_THAT(result.output, HasSubstr("■···················"));
+    EXPECT_THAT(result.output, testing::Not(HasSubstr("\x1b")));
+}
+
+TEST(Commands, ReportACompileErrorAsJson) {
+    const TemporaryFolder folder;
+    write_file(folder.path() / "a.cu", "\nint main() { return missing; }\n");
+    const Report report = run_report({folder.path() / "a.cu"});
+    EXPECT_EQ(report.status, 2);
+    EXPECT_EQ(report.json.at("status"), "compile-error");
+    EXPECT_TRUE(report.json.at("exit_code").is_null());
+    EXPECT_EQ(report.json.at("findings").at(0).at("kind"), "compile-error");
+    EXPECT_EQ(report.json.at("findings").at(0).at("line"), 2);
+}
+
+// Sends SIGTERM to `warpglass` once the program has said who it is; gives the program's id.
+pid_t terminate_while_waiting(Arguments arguments, const std::filesystem::path& id_file) {
+    arguments.insert(arguments.begin(), "run");
+    arguments.insert(arguments.end(), {"--", "wait", id_file});
+    Command command = warpglass_command(arguments);
+    const std::string own_id_file = id_file.string() + ".own";
+    command.arguments.insert(command.arguments.begin(),
+                             {"sh", "-c", R"(echo $$ >"$0"; exec "$@")", own_id_file});
+    pid_t program = 0;
+    const auto watch = [&] {
+        if (program == 0 && exists(id_file) && read_file(id_file).ends_with('\n')) {
+            program = std::stoi(read_file(id_file));
+            kill(std::stoi(read_file(own_id_file)), SIGTERM);
+        }
+    };
+    EXPECT_EQ(Process(command).wait({}, {}, {.on_tick = watch}).code, -SIGTERM);
+    return program;
+}
+
+TEST(Commands, RunReplayAndStopAProgram) {
+    const TemporaryFolder folder;
+    const auto work = folder.path() / "my wörk";
+    write_file(work / "twice.cu", doubling_program);
+    write_file(work / "include/sizes.h", "#define MOST 8\n");
+    const Arguments program{work / "twice.cu", "-I", work / "include", "-DGAIN=2"};
+    const std::string recording = work / "run.wgrec";
+
+    Arguments arguments = program;
+    arguments.insert(arguments.end(), {"--set", "n=4", "--expect", "out=2 * in[i]", "--record",
+                                       recording, "--", "--caf\xE9"});
+    const Report report = run_report(arguments);
+    EXPECT_EQ(report.status, 0) << report.json;
+    EXPECT_EQ(report.printed(), "--caf\uFFFD\n");
+    EXPECT_EQ(report.output().at("actual"), nlohmann::json({0.2, 4, "inf", 8}));
+
+    Report replay = run_report({recording});
+    EXPECT_EQ(replay.json.at("replay"), true);
+    replay.json["replay"] = false;
+    EXPECT_EQ(replay.json, report.json);
+
+    const pid_t waiting = terminate_while_waiting(program, work / "id");
+    ASSERT_GT(waiting, 0);
+    EXPECT_FALSE(std::filesystem::exists("/proc/" + std::to_string(waiting)));
+}
+
+} // namespace
+} // namespace warpglass::cli

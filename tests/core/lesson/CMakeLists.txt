@@ -1,0 +1,1 @@
+warpglass_test(lesson warpglass_lesson)

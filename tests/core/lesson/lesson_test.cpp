@@ -1,0 +1,134 @@
+#include "core/base/errors.h"
+#include "core/base/files.h"
+#include "core/lesson/library.h"
+#include "core/lesson/request.h"
+
+#include <gmock/gmock.h>
+
+namespace warpglass::lesson {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::FieldsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::ThrowsMessage;
+
+fs::path sample_pack() {
+    return fs::path(WARPGLASS_TEST_DATA) / "core/lesson/format-1";
+}
+
+// A copy of the sample's lesson with one text replaced.
+Lesson load_changed(const std::string& file, const std::string& from, const std::string& to) {
+    const TemporaryFolder folder;
+    fs::copy(sample_pack() / "doubling", folder.path());
+    std::string text = read_file(folder.path() / file);
+    write_file(folder.path() / file, text.replace(text.find(from), from.size(), to));
+    return load_lesson(folder.path());
+}
+
+run::Request request_with(const Lesson& lesson, const std::vector<Setting>& settings,
+                          const std::stop_token& stop = {}) {
+    std::vector<SourceFile> files = lesson.start.files;
+    apply_settings(files, settings);
+    return make_request(lesson, files, stop);
+}
+
+TEST(Pack, ReadsFormatOne) {
+    const Pack pack = load_pack(sample_pack());
+    ASSERT_EQ(pack.lessons.size(), 1);
+    const Lesson& lesson = pack.lessons[0];
+    EXPECT_EQ(lesson.pack + "/" + lesson.id, "sample/doubling");
+    EXPECT_THAT(lesson.warnings, IsEmpty());
+    EXPECT_THAT(lesson.controls,
+                ElementsAre(FieldsAre("n", "Elements", 2, 1024, 2, Control::Scale::logarithmic)));
+    EXPECT_THAT(lesson.outputs, ElementsAre(FieldsAre("out", false, "", 1e-6, 2, false),
+                                            FieldsAre("in", false, "i", 0, 0, true),
+                                            FieldsAre("console", true, "", 0, 0, false)));
+    EXPECT_THAT(preset_named(lesson, "old-card"),
+                FieldsAre("Old card", "Two elements, unoptimised.",
+                          ElementsAre(FieldsAre("n", "2"), FieldsAre("gain", "2")),
+                          "quadro-fx-3700m", BuildKind::as_written, Engine::sim));
+    EXPECT_THAT(
+        lesson.steps,
+        ElementsAre(FieldsAre("Doubling", "Half of the elements stay zero.", false, IsEmpty(),
+                              std::nullopt),
+                    FieldsAre("Find it", "```\n## not a step\n```", false,
+                              ElementsAre("Count the threads.", "Launch `n` of them."),
+                              FindingKind::unwritten_output),
+                    FieldsAre("Why", "The launch was too small.", true, IsEmpty(), std::nullopt)));
+}
+
+TEST(Pack, GivesTheLineOfEachError) {
+    const std::vector<std::array<std::string, 3>> cases{
+        {"format = 1", "format = 2", "lesson.toml:1: this is format 2"},
+        {"title = \"Doubling\"", "title = Doubling", "lesson.toml:2: "},
+        {"name = \"n\"", "name = \"m\"", "lesson.toml:6: start.cu has no parameter 'm'"},
+        {"min = 2", "min = \"2\"", "lesson.toml:8: 'min' must be a number"},
+        {"max = 1024\n", "", "lesson.toml:5: 'max' is missing"},
+        {"\"log\"", "\"cubic\"", R"(lesson.toml:11: 'scale' must be "linear" or "log")"},
+        {"formula = \"i\"", "formula = \"i +\"", "lesson.toml:20: cannot read the formula"},
+        {"{ n = 2 }", "{ n = 2.5 }", "lesson.toml:30: cannot set n to '2.5'"}};
+    for (const auto& one : cases) {
+        EXPECT_THAT([&] { load_changed("lesson.toml", one[0], one[1]); },
+                    ThrowsMessage<InputError>(HasSubstr(one[2])));
+    }
+    EXPECT_THAT([] { load_changed("lesson.md", "unwritten-output", "oops"); },
+                ThrowsMessage<InputError>(HasSubstr("lesson.md:5: 'oops' is no kind of finding")));
+}
+
+TEST(Pack, ReportsUnknownKeys) {
+    EXPECT_THAT(load_changed("lesson.toml", "tolerance", "tolerence").warnings,
+                ElementsAre(EndsWith("lesson.toml:15: unknown key 'tolerence'")));
+}
+
+TEST(Library, HasOurPacksAndFindsFolders) {
+    const Library library = load_library();
+    ASSERT_THAT(library.packs, testing::Not(IsEmpty()));
+    for (const Lesson& lesson : library.packs.front().lessons) {
+        EXPECT_THAT(lesson.warnings, IsEmpty());
+        EXPECT_TRUE(find_lesson(library, lesson.id));
+        for (const Step& step : lesson.steps) {
+            EXPECT_EQ(step.hints.size(), step.finding ? 3 : 0) << lesson.id << ": " << step.title;
+        }
+    }
+    EXPECT_EQ(find_lesson(library, sample_pack() / "doubling/").value_or(Lesson{}).pack, "sample");
+    EXPECT_FALSE(find_lesson(library, "doubling"));
+}
+
+TEST(Request, GivesTheLearnersValuesToReferenceAndSolution) {
+    const Lesson lesson = load_lesson(sample_pack() / "doubling");
+    const run::Request request = request_with(lesson, {{"n", "6"}, {"gain", "0.5"}});
+    ASSERT_EQ(request.expected.size(), 3);
+    const auto& values = std::get<Values>(request.expected[0].value);
+    EXPECT_EQ(values.size(), 6);
+    EXPECT_EQ(values.text(5), "2.5");
+    EXPECT_EQ(std::get<expect::PrintedText>(request.expected[2].value).text, "6 done\n");
+    EXPECT_THAT(request.solution.value_or(source::Program{}).files.at(0).text,
+                AllOf(HasSubstr("int n = 6;"), HasSubstr("gain = 0.5f;")));
+
+    EXPECT_THAT(
+        [&] {
+            request_with(lesson, {{"n", "3"}});
+        },
+        ThrowsMessage<InputError>(EndsWith("n=3, gain=2: n must be even")));
+    std::stop_source stopped;
+    stopped.request_stop();
+    EXPECT_THAT(
+        request_with(load_changed("reference.cpp", "printf", "for (;;) fflush(stdout); (void)"), {},
+                     stopped.get_token())
+            .expected,
+        IsEmpty());
+}
+
+TEST(Request, ShowsTheErrorsOfAReference) {
+    const Lesson lesson = load_changed("reference.cpp", "refuse", "refuze");
+    EXPECT_THAT([&] { request_with(lesson, {}); },
+                ThrowsMessage<InputError>(HasSubstr("reference.cpp:6")));
+}
+
+} // namespace
+} // namespace warpglass::lesson
