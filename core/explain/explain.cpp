@@ -5,6 +5,7 @@
 #include "core/explain/findings/ranking.h"
 #include "core/explain/findings/refine.h"
 #include "core/explain/findings/source_checks.h"
+#include "core/explain/repairs.h"
 #include "core/explain/words/value_shapes.h"
 #include "core/explain/words/wording.h"
 
@@ -13,7 +14,9 @@ namespace warpglass::explain {
 void explain(Recording& recording) {
     const Code code(recording.sources);
     std::vector<Finding> findings = std::move(recording.findings);
-    if (recording.status != Status::compile_error) {
+    if (recording.status == Status::compile_error) {
+        findings = find_repairs(recording.sources);
+    } else {
         for (const auto check : {check_commas, check_fill_values, check_copy_sizes, check_formats,
                                  check_overflow, check_timing}) {
             check(recording, code, findings);

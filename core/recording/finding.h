@@ -81,7 +81,8 @@ struct Finding {
     std::string why;
     std::string advice;
     std::string lesson; // the id of the lesson on it, if there is one
-    // Set only once a re-run showed that it removes this finding and brings no new one.
+    // Set only once a re-run showed that it removes this finding and brings no new one; or, for a
+    // compile error, to a repair that cannot change what the code means.
     std::optional<OfferedEdit> edit;
     // The index of the finding that this one follows from.
     std::optional<std::uint32_t> follows_from;

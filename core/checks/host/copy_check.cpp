@@ -157,6 +157,9 @@ private:
             const bool meant_to_host = holding_results_.contains(on_device.pointee.buffer);
             finding = about(call, on_device, meant_to_host == to_device ? "swapped" : "direction");
         }
+        if (to_device && from_device) {
+            finding.severity = Severity::warning; // today's runtimes copy all the same
+        }
         finding.facts["claimed"] = direction_constant(from.claim == CopyEnd::Claim::device,
                                                       to.claim == CopyEnd::Claim::device);
         finding.facts["fitting"] = direction_constant(from_device, to_device);

@@ -23,7 +23,8 @@ SourceLine Code::line_of(const Token& token) const {
             return {file, token.line};
         }
     }
-    return {};
+    // Joined chevrons are no part of any text, and never a file's first token.
+    return {line_of(*(&token - 1)).file, token.line};
 }
 
 bool Code::covers(Tokens tokens, SourceLine line) const {

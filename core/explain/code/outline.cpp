@@ -113,11 +113,24 @@ std::size_t name_before_launch(Tokens tokens, std::size_t open) {
     return at;
 }
 
+// Visual Studio reformats a launch as `<< <grid, block >> >`, which nvcc accepts.
+void join_split_chevrons(std::vector<Token>& tokens) {
+    bool is_open = false;
+    for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
+        if (tokens[at].is(is_open ? ">>" : "<<") && tokens[at + 1].is(is_open ? ">" : "<")) {
+            tokens[at].text = is_open ? ">>>" : "<<<";
+            tokens.erase(tokens.begin() + static_cast<std::ptrdiff_t>(at) + 1);
+            is_open = !is_open;
+        }
+    }
+}
+
 } // namespace
 
 Code::Code(const std::vector<SourceFile>& files) : files_(files) {
     for (const SourceFile& file : files) {
-        const std::vector<Token> tokens = source::code_tokens(file.text);
+        std::vector<Token> tokens = source::code_tokens(file.text);
+        join_split_chevrons(tokens);
         tokens_.insert(tokens_.end(), tokens.begin(), tokens.end());
         read_macros(file);
     }

@@ -2,6 +2,7 @@
 
 #include "core/explain/code/statements.h"
 #include "core/explain/explain.h"
+#include "core/explain/repairs.h"
 
 #include <fmt/core.h>
 
@@ -32,6 +33,10 @@ std::vector<OfferedEdit> candidate_edits(const Recording& recording, const Findi
     const Code code(recording.sources);
     const Mistake mistake{recording, code, finding};
     switch (finding.kind) {
+    case FindingKind::compile_error: {
+        const auto repairs = finding.edit ? all_repairs(recording.sources) : std::nullopt;
+        return repairs ? Proposals{*repairs} : Proposals{};
+    }
     case FindingKind::dim3_comma:
         return mend_comma(mistake);
     case FindingKind::launch_failed:

@@ -3,9 +3,11 @@
 #include "core/explain/code/arithmetic.h"
 #include "core/explain/code/launch_shapes.h"
 #include "core/explain/findings/lookup.h"
+#include "core/explain/repairs.h"
 #include "core/explain/words/phrases.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace warpglass::explain {
 namespace {
@@ -171,9 +173,52 @@ void refine_freed(const Recording& recording, const Code& code, Finding& finding
     }
 }
 
+// A known name that differs only in its capitals and underscores, or else empty.
+std::string name_like(const Code& code, const std::string& name) {
+    const auto plain = [](std::string_view spelling) {
+        std::string letters;
+        for (const unsigned char letter : spelling) {
+            if (letter != '_') {
+                letters += static_cast<char>(std::tolower(letter));
+            }
+        }
+        return letters;
+    };
+    std::vector<std::string_view> known{"threadIdx",
+                                        "blockIdx",
+                                        "blockDim",
+                                        "gridDim",
+                                        "__syncthreads",
+                                        "atomicAdd",
+                                        "cudaMalloc",
+                                        "cudaMemcpy",
+                                        "cudaMemset",
+                                        "cudaFree",
+                                        "cudaDeviceSynchronize",
+                                        "cudaMemcpyHostToDevice",
+                                        "cudaMemcpyDeviceToHost"};
+    for (const Declaration& declaration : code.declarations()) {
+        known.push_back(declaration.name->text);
+    }
+    for (const Function& function : code.functions()) {
+        known.push_back(function.name->text);
+    }
+    const auto like = std::ranges::find_if(known, [&](std::string_view other) {
+        return other != name && plain(other) == plain(name);
+    });
+    return like == known.end() ? "" : std::string(*like);
+}
+
 void refine_by_kind(const Recording& recording, const Code& code, Finding& finding) {
     const LaunchSite* site = launch_site_of(recording, code, finding);
     switch (finding.kind) {
+    case FindingKind::compile_error:
+        if (finding.variant == "no-main") {
+            finding.edit = generated_main(code.files());
+        } else if (finding.variant == "undefined") {
+            finding.facts["suggestion"] = name_like(code, fact_of(finding, "name"));
+        }
+        break;
     case FindingKind::launch_failed:
         if (site != nullptr) {
             refine_refusal(code, *site, finding);

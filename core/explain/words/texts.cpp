@@ -38,6 +38,7 @@ void read_text(const toml::table& table, Text& text) {
     read_field("why", text.why);
     read_field("advice", text.advice);
     read_field("lesson", text.lesson);
+    read_field("repair", text.repair);
     read_related(table, text.related);
     if (const toml::array* matches = table["matches"].as_array()) {
         for (const toml::node& pattern : *matches) {
@@ -104,8 +105,8 @@ Text Texts::find(FindingKind kind, const std::string& variant) const {
         if (entry == texts_.end()) {
             continue;
         }
-        for (const auto field :
-             {&Text::title, &Text::message, &Text::why, &Text::advice, &Text::lesson}) {
+        for (const auto field : {&Text::title, &Text::message, &Text::why, &Text::advice,
+                                 &Text::lesson, &Text::repair}) {
             if ((text.*field).empty()) {
                 text.*field = entry->second.*field;
             }

@@ -17,6 +17,7 @@ struct Text {
     std::string why;
     std::string advice;
     std::string lesson;
+    std::string repair;                         // the label of the edit that mends pasted code
     std::map<std::string, std::string> related; // by role
     std::vector<std::string> matches;           // the compiler's words that this text explains
 };
