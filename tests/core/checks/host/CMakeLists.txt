@@ -1,0 +1,1 @@
+warpglass_test(checks_host warpglass_checks_host)

@@ -1,0 +1,1 @@
+warpglass_test(explain warpglass_explain warpglass_source)

@@ -1,0 +1,150 @@
+#include "core/explain/code/arithmetic.h"
+#include "core/explain/explain.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+namespace warpglass::explain {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+// Each as "kind.variant@line", with a "> " before one that is folded.
+std::vector<std::string> explained(Recording& recording) {
+    explain(recording);
+    std::vector<std::string> names;
+    for (const Finding& finding : recording.findings) {
+        names.push_back((finding.follows_from ? "> " : "") + std::string(name_of(finding.kind)) +
+                        "." + finding.variant + "@" + std::to_string(finding.line.line));
+    }
+    return names;
+}
+
+Finding raw(FindingKind kind, std::uint32_t line, std::uint32_t call, std::string variant = "") {
+    return {.kind = kind, .line = {0, line}, .variant = std::move(variant), .call = call};
+}
+
+TEST(Ranking, PutsTheRootCauseFirstAndNotesLast) {
+    Finding leak = raw(FindingKind::leak, 1, 1);
+    leak.severity = Severity::note;
+    Recording recording{.exit_code = 0,
+                        .findings = {leak, raw(FindingKind::bad_free, 6, 3),
+                                     raw(FindingKind::unwritten_output, 7, 4),
+                                     raw(FindingKind::launch_failed, 5, 2)}};
+    EXPECT_THAT(explained(recording),
+                ElementsAre("launch-failed.@5", "> unwritten-output.@7", "bad-free.@6", "leak.@1"));
+}
+
+TEST(Ranking, KeepsTwoMistakesOfOneLaunchApart) {
+    Recording recording{.findings = {raw(FindingKind::uninitialized_read, 3, 2),
+                                     raw(FindingKind::child_launch_failed, 9, 2)}};
+    EXPECT_THAT(explained(recording),
+                ElementsAre("child-launch-failed.@9", "uninitialized-read.@3"));
+}
+
+TEST(Ranking, MergesThePassesAndPrefersTheNamedCrash) {
+    Recording recording{.findings = {raw(FindingKind::race, 4, 2),
+                                     raw(FindingKind::host_memory_error, 9, 3, "abort"),
+                                     raw(FindingKind::race, 4, 2),
+                                     raw(FindingKind::bad_free, 9, 3, "host-twice")}};
+    EXPECT_THAT(explained(recording), ElementsAre("race.@4", "bad-free.host-twice@9"));
+    EXPECT_EQ(recording.findings[0].count, 1U);
+}
+
+// The second line is `call`, made on a buffer of 64 doubles.
+std::vector<std::string> found_in_call(const std::string& call, std::uint64_t bytes) {
+    const std::string source =
+        "void f(double host[], int n) { double* d; cudaMalloc(&d, n * sizeof(double));\n" + call +
+        ";}";
+    Recording recording{
+        .sources = {{"a.cu", source}},
+        .calls =
+            {{.name = call.substr(0, call.find('(')), .line = {0, 2}, .bytes = bytes, .buffer = 0}},
+        .buffers = {{.element = {"double", 8, Scalar::f64}, .bytes = 512, .allocated_at = {0, 1}}}};
+    return explained(recording);
+}
+
+TEST(SourceChecks, ShortCopiesNeedBothATellingSizeAndItsSource) {
+    EXPECT_THAT(found_in_call("cudaMemcpy(d, host, sizeof(host), k)", 8),
+                ElementsAre("bad-copy.size-of-pointer@2"));
+    EXPECT_THAT(found_in_call("cudaMemcpy(d, host, n * sizeof(float), k)", 256),
+                ElementsAre("bad-copy.size-of-type@2"));
+    EXPECT_THAT(found_in_call("cudaMemset(d, 0, n)", 64),
+                ElementsAre("bad-copy.elements-for-bytes@2"));
+    EXPECT_THAT(found_in_call("cudaMemcpy(d, host, sizeof(double), k)", 8), IsEmpty());
+    EXPECT_THAT(found_in_call("cudaMemcpy(d, host, 64, k)", 64), IsEmpty());
+}
+
+TEST(SourceChecks, AFillValueMustMeanWhatItSays) {
+    for (const std::string value : {"1.5f", "1", "-1"}) {
+        EXPECT_THAT(found_in_call("cudaMemset(d, " + value + ", 512)", 512),
+                    ElementsAre("bad-copy.fill-value@2"));
+    }
+    for (const std::string value : {"0", "0.0", "0xff", "n"}) {
+        EXPECT_THAT(found_in_call("cudaMemset(d, " + value + ", 512)", 512), IsEmpty());
+    }
+}
+
+TEST(SourceChecks, FindTheCommaInEveryDisguise) {
+    for (const std::string code :
+         {"dim3 a(1), b = (4, 4);", "dim3 b((4, 4));", "dim3 b; b = (dim3)(4, 4);",
+          "int b = (4, 4); k<<<1, b>>>();", "dim3 b = SHAPE;", "k<float> << <1, (4, 4) >> >();"}) {
+        Recording recording{
+            .sources = {{"a.cu", "#define SHAPE (4, 4)\nint main() {" + code + "}"}}};
+        EXPECT_THAT(explained(recording), ElementsAre(testing::StartsWith("dim3-comma"))) << code;
+    }
+}
+
+// -1 if it is unknown.
+std::int64_t value_of_last(const std::string& source) {
+    const std::vector<SourceFile> files{{"a.cu", source}};
+    const Code code(files);
+    return evaluate(code, code.declarations().back().value).value_or(Integer{-1}).value;
+}
+
+TEST(Arithmetic, FollowsTheWidthsOfCpp) {
+    EXPECT_EQ(value_of_last("#define N (1 << 16)\nsize_t b = N * N * sizeof(int);"), 0);
+    EXPECT_EQ(value_of_last("#define N (1 << 16)\nsize_t b = sizeof(int) * N * N;"), 1LL << 34);
+    EXPECT_EQ(value_of_last("int n = 70000; long b = (long)n * n - 7 / 2;"), 4899999997);
+    EXPECT_EQ(value_of_last("int n = 4; void f() { n++; } int b = n;"), -1);
+    EXPECT_EQ(value_of_last("#define A A\nint b = A;"), -1);
+}
+
+Recording failed_build(const std::string& output) {
+    return {.sources = {{"my prog.cu", "int rowCount;\nint main() {}\n"}},
+            .status = Status::compile_error,
+            .compiler_output = output};
+}
+
+TEST(CompilerMessages, EachToolIsUnderstood) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"my prog.cu(2): error: identifier \"n\" is undefined in device code\n  n: error: 1\n",
+         "host-variable@2"},
+        {"my prog.cu:1:10: fatal error: gone.h: No such file or directory\n", "header@1"},
+        {"ptxas error   : Entry function '_Z1kv' uses too much shared data (0x1 bytes)\n",
+         "shared-size@0"},
+        {"nvlink error   : Undefined reference to '_Z1fv' in 'a.o'\n", "no-definition@0"},
+        {"/usr/bin/ld: my prog.cu:2: undefined reference to `f()'\ncollect2: error: ld returned "
+         "1\n",
+         "no-definition@2"},
+        {"/cuda/x.h(9): error: odd\n   instantiation of \"f\" at line 2 of my prog.cu\n", "@2"},
+        {"something unheard of\n", "@0"}};
+    for (const auto& [output, expected] : cases) {
+        Recording recording = failed_build(output);
+        EXPECT_THAT(explained(recording), ElementsAre("compile-error." + expected)) << output;
+    }
+}
+
+TEST(CompilerMessages, KeepTheCompilersWordsAndSuggestAName) {
+    Recording recording =
+        failed_build("my prog.cu(2): error: identifier \"row_count\" is undefined\n");
+    explain(recording);
+    EXPECT_THAT(recording.findings.at(0).message,
+                HasSubstr("identifier \"row_count\" is undefined"));
+    EXPECT_THAT(recording.findings.at(0).advice, HasSubstr("Did you mean `rowCount`?"));
+}
+
+} // namespace
+} // namespace warpglass::explain

@@ -1,0 +1,3 @@
+int main() {
+    cudaSetDevice(99); // finding: - "nothing checks for that"
+}

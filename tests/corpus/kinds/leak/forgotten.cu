@@ -1,0 +1,4 @@
+int main() {
+    int* scratch;
+    cudaMalloc(&scratch, 400); // finding: - "`scratch` (400 bytes)"
+}
