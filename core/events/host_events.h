@@ -9,6 +9,7 @@
 #include "core/recording/recording.h"
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -69,6 +70,9 @@ struct LaunchEffects {
     std::vector<BufferId> read;
     std::vector<BufferId> written;
     std::optional<SourceLine> printed_at;
+    // From the first to the last byte written, for managed and pinned buffers. One that is missing
+    // here counts as written all over.
+    std::map<BufferId, Region> written_spans;
 };
 
 // Events are numbered in the order of their creation.

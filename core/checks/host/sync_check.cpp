@@ -46,7 +46,11 @@ public:
         const StreamOrder::Work work = latest_[call.stream] = order_.on_launch(call);
         for (const BufferId id : effects.written) {
             const Buffer& buffer = context_.buffers[id];
-            watch({work, call.line(), launch.id, id, buffer.address, buffer.bytes});
+            const auto span = effects.written_spans.find(id);
+            const events::Region written = span != effects.written_spans.end()
+                                               ? span->second
+                                               : events::Region{buffer.address, buffer.bytes};
+            watch({work, call.line(), launch.id, id, written.start, written.width});
         }
         if (effects.printed_at) {
             Finding finding = finding_at(call, FindingKind::missing_sync, "printf");
