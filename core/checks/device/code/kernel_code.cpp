@@ -1,0 +1,124 @@
+#include "core/checks/device/code/kernel_code.h"
+
+#include "core/ptx/parser.h"
+
+#include <algorithm>
+#include <array>
+
+namespace warpglass::checks::device {
+namespace {
+
+bool stems_from_line(const ptx::Module& module, const ptx::Instruction& instruction,
+                     std::uint32_t line) {
+    for (auto at = instruction.location; at != ptx::no_index;
+         at = module.locations[at].inlined_at) {
+        if (module.locations[at].line == line) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// With -G, an atomic is a call of a function that bears its name.
+bool adds_atomically(const ptx::Instruction& instruction) {
+    if (instruction.opcode() == "atom" || instruction.opcode() == "red") {
+        return instruction.has("add") || instruction.has("inc") || instruction.has("dec");
+    }
+    const std::string_view callee = callee_of(instruction);
+    constexpr std::array names{"atomicAdd", "atomicSub", "atomicInc", "atomicDec"};
+    return std::ranges::any_of(
+        names, [&](const char* name) { return callee.find(name) != std::string_view::npos; });
+}
+
+} // namespace
+
+const LoadUse& KernelCode::use_of_load(std::uint32_t site, unsigned part) {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, is_new] = uses_.try_emplace({site, part});
+    if (is_new) {
+        const auto place = locate(site);
+        entry->second = place ? follow_load(*place, part) : LoadUse{.certain = true};
+    }
+    return entry->second;
+}
+
+bool KernelCode::is_volatile(std::uint32_t site) {
+    const std::scoped_lock lock(mutex_);
+    const auto place = locate(site);
+    return place && place->instruction().has("volatile");
+}
+
+bool KernelCode::exchanges(std::uint32_t site) {
+    const std::scoped_lock lock(mutex_);
+    const auto place = locate(site);
+    return place && place->instruction().has("exch");
+}
+
+bool KernelCode::polls_flag(std::uint32_t site) {
+    const std::scoped_lock lock(mutex_);
+    const auto place = locate(site);
+    return !place || is_poll(*place);
+}
+
+Guards KernelCode::guards_of(std::uint32_t site, const std::string& kernel) {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, is_new] = guards_.try_emplace({site, kernel});
+    if (is_new) {
+        if (const auto place = locate(site)) {
+            entry->second = find_guards(modules(), *place, kernel);
+        }
+    }
+    return entry->second;
+}
+
+const LocalVariable* KernelCode::local_variable(std::uint32_t site) {
+    const std::scoped_lock lock(mutex_);
+    const auto place = locate(site);
+    if (!place || !place->module->debug) {
+        return nullptr;
+    }
+    const auto [entry, is_new] = frames_.try_emplace(place->module);
+    if (is_new) {
+        entry->second = read_frames(*place->module);
+    }
+    return variable_accessed(entry->second, *place);
+}
+
+bool KernelCode::counts_at(std::uint32_t line) {
+    const std::scoped_lock lock(mutex_);
+    for (const ptx::Module& module : modules()) {
+        for (const ptx::Function& function : module.functions) {
+            if (std::ranges::any_of(function.instructions, [&](const ptx::Instruction& each) {
+                    return stems_from_line(module, each, line) && adds_atomically(each);
+                })) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+const std::vector<ptx::Module>& KernelCode::modules() {
+    if (!modules_) {
+        modules_ = ptx::parse_program(texts_);
+    }
+    return *modules_;
+}
+
+std::optional<CodePlace> KernelCode::locate(std::uint32_t site) {
+    for (const ptx::Module& module : modules()) {
+        for (const ptx::Function& function : module.functions) {
+            const auto& body = function.instructions;
+            if (!body.empty() && body.front().id <= site && site <= body.back().id) {
+                return CodePlace{&module, &function, site - body.front().id};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+bool is_library_kernel(const std::string& symbol) {
+    return symbol.starts_with("_ZN3cub") || symbol.starts_with("_ZN6thrust");
+}
+
+} // namespace warpglass::checks::device

@@ -1,0 +1,67 @@
+// Builds each grid's Trace, within one budget for the whole process.
+//
+// A launch and its children may take all but the last quarter of the budget, and after that each
+// gets a sliver of what is left. A grid whose first block shows that it would not fit keeps only
+// its first blocks: half of a huge launch is no more use than a sample, and far slower to keep.
+#pragma once
+
+#include "core/checks/device/device_checks.h"
+#include "core/checks/device/recorder/warp_runs.h"
+
+#include <atomic>
+#include <optional>
+#include <utility>
+
+namespace warpglass::checks::device {
+
+class Recorder {
+public:
+    struct BlockSm {
+        std::uint64_t block = 0;
+        std::uint16_t sm = 0;
+    };
+    // What a worker has gathered.
+    struct Share {
+        Trace detail;
+        std::vector<BlockSm> sms;
+        std::optional<std::size_t> first_block_end; // among the records
+    };
+
+    explicit Recorder(std::uint64_t budget) : budget_(budget), left_(budget) {}
+
+    [[nodiscard]] bool enabled() const { return budget_ != 0; }
+    // Bytes that the grid may still keep. It only shrinks, so a running block that sees an old
+    // value gathers more than will be taken, and the trace is the same.
+    [[nodiscard]] std::uint64_t room() const { return room_.load(std::memory_order_relaxed); }
+    [[nodiscard]] static std::uint64_t bytes_of(const WarpRecord& record);
+
+    void begin_host_launch();
+    void begin_grid(const events::Grid& grid);
+    void take(const Share& share);
+    void mark(std::uint64_t warp, const WarpSummary& summary);
+    void add_cost(const LineCost& cost);
+    const RecordedGrid& end_grid(bool whole);
+    [[nodiscard]] std::vector<RecordedGrid> take_grids() { return std::exchange(ended_, {}); }
+
+private:
+    void take_detail(const Share& share);
+    void keep_records(const Trace& from, std::size_t count);
+    void judge_by_first_block();
+
+    const std::uint64_t budget_;
+    std::uint64_t left_;
+    std::uint64_t launch_left_ = 0;
+    std::size_t runs_left_ = std::size_t{1} << 19U;
+    std::uint64_t sms_left_ = std::uint64_t{1} << 22U;
+    std::vector<RecordedGrid> ended_;
+
+    RecordedGrid grid_;
+    std::uint64_t blocks_ = 0;
+    std::atomic<std::uint64_t> room_{0};
+    std::uint64_t kept_bytes_ = 0;
+    std::uint64_t kept_lanes_ = 0;
+    bool judged_ = false;
+    WarpRuns runs_;
+};
+
+} // namespace warpglass::checks::device

@@ -1,0 +1,74 @@
+// The state that all workers share, and the checks that need it.
+#pragma once
+
+#include "core/checks/device/address_check.h"
+#include "core/checks/device/barrier_check.h"
+#include "core/checks/device/memory/written_memory.h"
+#include "core/checks/device/race_check.h"
+#include "core/checks/device/unwritten_output_check.h"
+
+#include <algorithm>
+
+namespace warpglass::checks::device {
+
+struct PlacedArray {
+    BufferId buffer = no_buffer;
+    Address start = 0;
+    std::uint64_t bytes = 0;
+};
+
+// It changes only while no block is running.
+struct RunningGrid {
+    const events::Grid* grid = nullptr;
+    BlockSerial first_block = 0;
+    bool is_library = false;
+    std::vector<PlacedArray> shared_arrays;
+    std::uint64_t layout = 0; // changes whenever an address may have got another meaning
+
+    [[nodiscard]] Address start_of_shared(BufferId id) const {
+        const auto array = std::ranges::find(shared_arrays, id, &PlacedArray::buffer);
+        return array == shared_arrays.end() ? 0 : array->start;
+    }
+};
+
+// What the latest host launch and its children have done.
+struct LaunchUsage {
+    static constexpr std::uint8_t read = 1;
+    static constexpr std::uint8_t written = 2;
+
+    std::vector<std::uint8_t> ways; // by buffer
+    std::vector<BufferId> buffers;  // those with any
+    std::optional<SourceLine> printed_at;
+
+    void add(BufferId id, AccessKind kind) {
+        if (ways[id] == 0) {
+            buffers.push_back(id);
+        }
+        ways[id] |=
+            (kind != AccessKind::write ? read : 0) | (kind != AccessKind::read ? written : 0);
+    }
+};
+
+// Outside a commit, a worker uses only `context`, `running`, `code`, and what `written` and
+// `recorder` offer to running blocks.
+struct SharedState {
+    SharedState(const Context& lent, std::uint64_t detail_bytes)
+        : context(lent), recorder(detail_bytes) {}
+
+    const Context context;
+    RunningGrid running;
+    KernelCode code{context.ptx};
+    WrittenMemory written{context.buffers};
+    Recorder recorder;
+    Report report{context.buffers, recorder};
+
+    RaceCheck races{context, code, report};
+    AddressCheck addresses{context, report};
+    BarrierCheck barriers{code, report};
+    UnwrittenOutputCheck outputs{context, written, report};
+    LaunchUsage usage;
+    std::map<SourceLine, std::uint64_t> splits; // of the running grid: see speed_notes.h
+    bool lost_accesses = false;                 // in the running grid
+};
+
+} // namespace warpglass::checks::device
