@@ -104,11 +104,7 @@ public:
         state_.races.before_launch(call);
         state_.addresses.before_launch(launch);
         state_.outputs.before_launch(launch.id, is_library_kernel(launch.symbol));
-        LaunchUsage& usage = state_.usage;
-        for (const BufferId id : std::exchange(usage.buffers, {})) {
-            usage.ways[id] = 0;
-        }
-        usage.printed_at.reset();
+        state_.usage.clear();
         faulted_ = false;
     }
 
@@ -130,17 +126,7 @@ public:
     std::vector<RecordedGrid> take_grids() override { return state_.recorder.take_grids(); }
 
     [[nodiscard]] events::LaunchEffects effects() const override {
-        const LaunchUsage& usage = state_.usage;
-        events::LaunchEffects effects{.printed_at = usage.printed_at};
-        for (const BufferId id : usage.buffers) {
-            if ((usage.ways[id] & LaunchUsage::read) != 0) {
-                effects.read.push_back(id);
-            }
-            if ((usage.ways[id] & LaunchUsage::written) != 0) {
-                effects.written.push_back(id);
-            }
-        }
-        return effects;
+        return state_.usage.effects(buffers_);
     }
 
     [[nodiscard]] std::vector<Finding> findings() const override {
@@ -159,7 +145,7 @@ private:
 
     void learn_of_buffers() {
         state_.written.catch_up();
-        state_.usage.ways.resize(buffers_.size());
+        state_.usage.make_room(buffers_.size());
         ++state_.running.layout;
     }
 

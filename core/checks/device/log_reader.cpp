@@ -39,7 +39,7 @@ void LogReader::take(const LoggedAccess& logged) {
         unwritten_.on_access(access);
     }
     if (head.space == events::Space::global) {
-        state_.usage.add(head.buffer, head.kind);
+        state_.usage.on_access(access);
         state_.outputs.on_access(head);
         if (head.kind != AccessKind::read && !state_.written.is_whole(head.buffer)) {
             add_written(access);
@@ -59,12 +59,6 @@ void LogReader::take(const BarrierRelease&) {
 void LogReader::take(const LaunchPoint& point) {
     const Horizon known = order_.pass(point.warp);
     state_.races.grids().on_launch_point(order_.now(point.warp).warp, point.lanes, known);
-}
-
-void LogReader::take(const Print& print) {
-    if (!state_.usage.printed_at) {
-        state_.usage.printed_at = print.line;
-    }
 }
 
 void LogReader::take(const ThinBarrier& barrier) {

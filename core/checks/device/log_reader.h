@@ -23,7 +23,7 @@ private:
     void take(const WarpSync& sync) { order_.on_warp_sync(sync.warp, sync.lanes); }
     void take(const Fence& fence) { order_.on_fence(fence.warp, fence.scope); }
     void take(const LaunchPoint& point);
-    void take(const Print& print);
+    void take(const Print& print) { state_.usage.on_print(print.line); }
     void take(const Conflict& conflict) { state_.races.on_conflict(conflict); }
     void take(const ThinBarrier& barrier);
     void take(const MaskMismatch& mismatch);

@@ -3,6 +3,7 @@
 
 #include "core/checks/device/address_check.h"
 #include "core/checks/device/barrier_check.h"
+#include "core/checks/device/launch_usage.h"
 #include "core/checks/device/memory/written_memory.h"
 #include "core/checks/device/race_check.h"
 #include "core/checks/device/unwritten_output_check.h"
@@ -28,24 +29,6 @@ struct RunningGrid {
     [[nodiscard]] Address start_of_shared(BufferId id) const {
         const auto array = std::ranges::find(shared_arrays, id, &PlacedArray::buffer);
         return array == shared_arrays.end() ? 0 : array->start;
-    }
-};
-
-// What the latest host launch and its children have done.
-struct LaunchUsage {
-    static constexpr std::uint8_t read = 1;
-    static constexpr std::uint8_t written = 2;
-
-    std::vector<std::uint8_t> ways; // by buffer
-    std::vector<BufferId> buffers;  // those with any
-    std::optional<SourceLine> printed_at;
-
-    void add(BufferId id, AccessKind kind) {
-        if (ways[id] == 0) {
-            buffers.push_back(id);
-        }
-        ways[id] |=
-            (kind != AccessKind::write ? read : 0) | (kind != AccessKind::read ? written : 0);
     }
 };
 
