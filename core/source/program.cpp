@@ -81,7 +81,7 @@ public:
     }
 
     Program with_headers() {
-        std::ranges::stable_partition(program_.files, is_translation_unit);
+        std::stable_partition(program_.files.begin(), program_.files.end(), is_translation_unit);
         std::size_t next = 0;
         while (next < program_.files.size()) { // it grows meanwhile
             const SourceFile& file = program_.files[next++];
