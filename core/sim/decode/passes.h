@@ -1,0 +1,27 @@
+// What happens to a routine's graph on its way to flat code. `finish_routine` has their order.
+#pragma once
+
+#include "core/sim/decode/builder.h"
+
+namespace warpglass::sim {
+
+// Drops what cannot be reached, and sorts the rest so that lanes reconverge (see machine/warp.h).
+void lay_out_blocks(Graph& graph);
+
+// Sets to zero, at the entry, each register that some path reads before it writes it. No result
+// then depends on an earlier block, and a register that is written once is written before each use.
+void define_all_registers(Graph& graph, GridBank& bank);
+void propagate_copies(Graph& graph);
+void fuse_multiply_add(Graph& graph);
+void remove_unused_nodes(Graph& graph);
+// "t = a + b; x = t" becomes "x = a + b".
+void write_results_in_place(Graph& graph);
+void mark_used_parts(Graph& graph);
+
+// Gives registers their rows, sharing them where lives do not overlap, and notes what calls save.
+void allocate_registers(Graph& graph, Program& program);
+void append_code(const Graph& graph, Program& program);
+
+void finish_routine(Graph& graph, GridBank& bank, bool fuses, Program& program);
+
+} // namespace warpglass::sim

@@ -1,0 +1,261 @@
+// atom and red. Lanes take their turns from the lowest up.
+#include "core/sim/instructions/access.h"
+#include "core/sim/instructions/floating.h"
+#include "core/sim/instructions/lanewise.h"
+#include "core/sim/instructions/small_float.h"
+#include "core/sim/instructions/table.h"
+
+#include <cmath>
+
+namespace warpglass::sim {
+namespace {
+namespace atomic {
+
+using u16 = std::uint16_t;
+
+template <typename T> T add(T old, T operand, T /*replacement*/) {
+    return old + operand;
+}
+template <typename T> T bit_and(T old, T operand, T /*replacement*/) {
+    return old & operand;
+}
+template <typename T> T bit_or(T old, T operand, T /*replacement*/) {
+    return old | operand;
+}
+template <typename T> T bit_xor(T old, T operand, T /*replacement*/) {
+    return old ^ operand;
+}
+template <typename T> T minimum(T old, T operand, T /*replacement*/) {
+    return std::min(old, operand);
+}
+template <typename T> T maximum(T old, T operand, T /*replacement*/) {
+    return std::max(old, operand);
+}
+template <typename T> T exchange(T /*old*/, T operand, T /*replacement*/) {
+    return operand;
+}
+template <typename T> T swap_if_equal(T old, T operand, T replacement) {
+    return old == operand ? replacement : old;
+}
+
+u32 increment(u32 old, u32 limit, u32 /*replacement*/) {
+    return old >= limit ? 0 : old + 1;
+}
+u32 decrement(u32 old, u32 limit, u32 /*replacement*/) {
+    return old == 0 || old > limit ? limit : old - 1;
+}
+
+// In global memory it flushes denormals, but not in shared memory.
+template <bool Flushes> float add_single(float old, float operand, float /*replacement*/) {
+    const auto flush = [](float a) {
+        return Flushes && std::abs(a) < std::numeric_limits<float>::min() ? std::copysign(0.0F, a)
+                                                                          : a;
+    };
+    return canonical(flush(flush(old) + flush(operand)));
+}
+
+template <typename T, u32 Format> T add_small(T old, T operand, T /*replacement*/) {
+    constexpr SmallFloat format{Format};
+    u32 sums = 0;
+    for (unsigned shift = 0; shift < 8 * sizeof(T); shift += 16) {
+        sums |= format.encode(format.decode(old >> shift) + format.decode(operand >> shift))
+                << shift;
+    }
+    return static_cast<T>(sums);
+}
+
+template <typename T, T (*Combine)(T, T, T)> void apply_as(const AtomicRows& rows) {
+    const auto* operands = static_cast<const T*>(rows.operands);
+    const auto* replacements = static_cast<const T*>(rows.replacements);
+    auto* old_values = static_cast<T*>(rows.old_values);
+    std::uint8_t* base = rows.base;
+    const Address* offsets = rows.offsets;
+    for_each_lane(rows.lanes, [&](unsigned lane) {
+        std::uint8_t* place = base + offsets[lane];
+        const T old = load_as<T>(place);
+        store_as(place, Combine(old, operands[lane], replacements[lane]));
+        old_values[lane] = old;
+    });
+}
+
+struct Operation {
+    std::string_view name;
+    ptx::Type type;
+    AtomicFunction in_global_memory;
+    AtomicFunction in_shared_memory = in_global_memory;
+};
+
+using ptx::Type;
+// The first two are the integer sums.
+constexpr std::array<Operation, 31> operations{{
+    {"add", Type::u32, apply_as<u32, add>},
+    {"add", Type::u64, apply_as<u64, add>},
+    {"add", Type::f32, apply_as<float, add_single<true>>, apply_as<float, add_single<false>>},
+    {"add", Type::f64, apply_as<double, add>},
+    {"add", Type::f16, apply_as<u16, add_small<u16, 0>>},
+    {"add", Type::f16x2, apply_as<u32, add_small<u32, 0>>},
+    {"add", Type::bf16, apply_as<u16, add_small<u16, SmallFloat::bfloat>>},
+    {"add", Type::bf16x2, apply_as<u32, add_small<u32, SmallFloat::bfloat>>},
+    {"and", Type::b32, apply_as<u32, bit_and>},
+    {"and", Type::b64, apply_as<u64, bit_and>},
+    {"or", Type::b32, apply_as<u32, bit_or>},
+    {"or", Type::b64, apply_as<u64, bit_or>},
+    {"xor", Type::b32, apply_as<u32, bit_xor>},
+    {"xor", Type::b64, apply_as<u64, bit_xor>},
+    {"min", Type::u32, apply_as<u32, minimum>},
+    {"min", Type::s32, apply_as<s32, minimum>},
+    {"min", Type::u64, apply_as<u64, minimum>},
+    {"min", Type::s64, apply_as<s64, minimum>},
+    {"max", Type::u32, apply_as<u32, maximum>},
+    {"max", Type::s32, apply_as<s32, maximum>},
+    {"max", Type::u64, apply_as<u64, maximum>},
+    {"max", Type::s64, apply_as<s64, maximum>},
+    {"inc", Type::u32, apply_as<u32, increment>},
+    {"dec", Type::u32, apply_as<u32, decrement>},
+    {"exch", Type::b32, apply_as<u32, exchange>},
+    {"exch", Type::b64, apply_as<u64, exchange>},
+    {"cas", Type::b16, apply_as<u16, swap_if_equal>},
+    {"cas", Type::b32, apply_as<u32, swap_if_equal>},
+    {"cas", Type::b64, apply_as<u64, swap_if_equal>},
+    {"add", Type::s32, apply_as<u32, add>},
+    {"add", Type::s64, apply_as<u64, add>},
+}};
+
+// T is an unsigned integer as large as the operation's type.
+template <typename T> class Atomic {
+public:
+    template <typename AddressWord> static const Op* run(const Op* op, Warp& warp) {
+        Atomic atomic(op, warp);
+        for_each_area<AddressWord>(op, warp, AccessKind::atomic, atomic.operands_,
+                                   [&](const Area& area, const Addresses& addresses) {
+                                       atomic.transfer(area, addresses);
+                                   });
+        return op + 1;
+    }
+
+private:
+    Atomic(const Op* op, Warp& warp)
+        : op_(op), warp_(warp), operands_(packed(1, short_operands_)),
+          replacements_(packed(2, short_replacements_)) {}
+
+    const T* packed(unsigned input, Lanes<u16>& room) const {
+        if constexpr (sizeof(T) == 2) {
+            std::copy_n(warp_.row<u32>(op_->input(input)), warp_size, room.data());
+            return room.data();
+        } else {
+            return warp_.row<T>(op_->input(input));
+        }
+    }
+
+    void transfer(const Area& area, const Addresses& addresses) {
+        if (area.kind == Area::Kind::stack) {
+            throw Halt{warp_.block().fault(events::DeviceFault::Kind::illegal_address, warp_, op_,
+                                           first_lane(addresses.lanes))};
+        }
+        Lanes<T> old_values;
+        const bool wanted = op_->memory.used_parts != 0;
+        if (area.kind == Area::Kind::memory) {
+            apply(area, addresses, wanted, old_values);
+        } else {
+            old_values.fill(0);
+        }
+        tell(op_, warp_, AccessKind::atomic, area, addresses, operands_);
+        if (wanted) {
+            note_poll(op_, warp_, area, addresses, old_values.data());
+            note_changes(area, addresses, old_values);
+            auto* results = warp_.row<Bits<sizeof(T)>>(op_->slots[0]);
+            for_each_lane(addresses.lanes,
+                          [&](unsigned lane) { results[lane] = old_values[lane]; });
+        }
+    }
+
+    void apply(const Area& area, const Addresses& addresses, bool wanted, Lanes<T>& old_values) {
+        const Operation& operation = operations[op_->mode];
+        const AtomicFunction function =
+            area.region != nullptr ? operation.in_global_memory : operation.in_shared_memory;
+        AtomicRows rows{area.base(), addresses.at.data(), addresses.lanes,
+                        operands_,   replacements_,       old_values.data()};
+        const bool sums = function == operations[0].in_global_memory ||
+                          function == operations[1].in_global_memory;
+        T sum = 0;
+        if (!wanted && sums && addresses.regular && addresses.stride == 0) {
+            using Word = Bits<sizeof(T)>;
+            for (unsigned lane = 0; lane < warp_size; ++lane) {
+                sum += operands_[lane] & lane_fill<Word>(addresses.lanes, lane);
+            }
+            rows = {area.base(), &addresses.base, 1, &sum, &sum, old_values.data()};
+        }
+        Overlay* overlay = area.region != nullptr ? warp_.block().overlay() : nullptr;
+        if (overlay == nullptr) {
+            function(rows);
+        } else if (wanted || operation.name == "cas") {
+            throw NotMyTurn{};
+        } else {
+            overlay->put_off(*area.region, function, rows, sizeof(T));
+        }
+    }
+
+    void note_changes(const Area& area, const Addresses& addresses, const Lanes<T>& old_values) {
+        bool changed = false;
+        for_each_lane(area.kind == Area::Kind::memory ? addresses.lanes : 0, [&](unsigned lane) {
+            changed = changed || load_as<T>(area.base() + addresses.at[lane]) != old_values[lane];
+        });
+        if (changed) {
+            warp_.note_progress();
+        }
+    }
+
+    const Op* op_;
+    Warp& warp_;
+    Lanes<u16> short_operands_;
+    Lanes<u16> short_replacements_;
+    const T* operands_;
+    const T* replacements_;
+};
+
+template <typename AddressWord> Handler handler_for(unsigned size) {
+    if (size == 2) {
+        return Atomic<u16>::run<AddressWord>;
+    }
+    return size == 4 ? vectorised<Atomic<u32>::run<AddressWord>>()
+                     : vectorised<Atomic<u64>::run<AddressWord>>();
+}
+
+void lower_atomic(Lowering& l) {
+    const auto* operation =
+        std::find_if(operations.begin(), operations.end(), [&](const Operation& each) {
+            return each.type == l.type() && l.has(each.name);
+        });
+    if (operation == operations.end()) {
+        throw NotSupported{};
+    }
+    const std::size_t first = l.instruction().opcode() == "atom" ? 1 : 0;
+    const bool shared = l.has("shared");
+    const AddressInput where = address_input(l, l.operand(first), shared);
+    const Value operand = l.source(first + 1);
+    const Value replacement = l.has("cas") ? l.source(first + 2) : operand;
+    const Value old = l.code().new_register(operand.width);
+    const unsigned size = ptx::size_of(l.type());
+    Op& op = l.code()
+                 .emit(shared ? handler_for<u32>(size) : handler_for<u64>(size), Role::load, {old},
+                       {where.base, operand, replacement})
+                 .op;
+    op.immediate = where.offset;
+    op.mode = static_cast<std::uint32_t>(operation - operations.begin());
+    op.memory = memory_form(l, events::Ordering::relaxed);
+    if (first == 1) {
+        l.result(old);
+    }
+}
+
+} // namespace atomic
+} // namespace
+
+InstructionRows atomic_instructions() {
+    constexpr std::string_view modifiers =
+        "global shared relaxed acquire release acq_rel cta cluster gpu sys noftz L2 "
+        "add and or xor min max inc dec exch cas";
+    return {{"atom", atomic::lower_atomic, modifiers}, {"red", atomic::lower_atomic, modifiers}};
+}
+
+} // namespace warpglass::sim
