@@ -123,6 +123,10 @@ fs::path resource_folder() {
     return program_folder().parent_path() / "share/warpglass/resources";
 }
 
+fs::path kernel_folder() {
+    return program_folder().parent_path() / "share/warpglass/kernels";
+}
+
 fs::path lesson_folder() {
     return program_folder().parent_path() / "share/warpglass/lessons";
 }

@@ -28,6 +28,7 @@ void write_file(const std::filesystem::path& path, std::string_view content);
 [[nodiscard]] std::filesystem::path program_folder();
 [[nodiscard]] std::filesystem::path library_folder();  // PREFIX/lib/warpglass
 [[nodiscard]] std::filesystem::path resource_folder(); // PREFIX/share/warpglass/resources
+[[nodiscard]] std::filesystem::path kernel_folder();   // PREFIX/share/warpglass/kernels
 [[nodiscard]] std::filesystem::path lesson_folder();   // PREFIX/share/warpglass/lessons
 
 // A new folder that is removed, with all in it, when this goes.

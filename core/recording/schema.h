@@ -121,6 +121,7 @@ WARPGLASS_FIELDS(Finding) {
     WARPGLASS_FIELD(message);
     WARPGLASS_FIELD(why);
     WARPGLASS_FIELD(advice);
+    WARPGLASS_FIELD(lesson);
     WARPGLASS_FIELD(edit);
     WARPGLASS_FIELD(follows_from);
 }

@@ -34,8 +34,9 @@ struct Request {
     std::vector<expect::Expected> expected;
     // Its launches go into the Recording if an output is wrong.
     std::optional<source::Program> solution;
-    bool try_edits = false; // re-run to verify an edit for the root cause
-    bool keep_warm = false; // more runs of this program will follow: keep a GPU process waiting
+    bool writes_files = true; // if not, files that the program writes are thrown away
+    bool try_edits = false;   // re-run to verify an edit for the root cause
+    bool keep_warm = false;   // more runs of this program will follow: keep a GPU process waiting
 };
 
 struct Progress {

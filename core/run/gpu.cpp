@@ -1,0 +1,89 @@
+#include "core/run/gpu.h"
+
+#include "core/base/files.h"
+#include "core/base/process.h"
+#include "core/recording/wire.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warpglass::run {
+
+GpuReport query_gpus() {
+    const ProcessResult result =
+        run_process({.arguments = {(library_folder() / "warpglass-gpu-query").string()}},
+                    {.time = std::chrono::seconds(30)});
+    if (!result.succeeded()) {
+        return {.driver = GpuReport::Driver::failed, .failure = "it crashed or did not answer"};
+    }
+    return wire::decode<GpuReport>(result.output);
+}
+
+std::string cuda_version_text(std::uint32_t version) {
+    return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+std::optional<GpuProblem> gpu_problem(const GpuReport& report, const compile::Toolkit& toolkit) {
+    // Tracing sorts a warp's lanes with an instruction that came with this architecture.
+    constexpr unsigned oldest_traceable = 70;
+    if (report.driver == GpuReport::Driver::missing) {
+        return GpuProblem{
+            false, "No NVIDIA driver is installed.",
+            "If this machine has an NVIDIA GPU, install its driver (Debian: nvidia-driver; Ubuntu: "
+            "sudo ubuntu-drivers install) and restart. The simulator needs none."};
+    }
+    if (report.driver == GpuReport::Driver::failed) {
+        return GpuProblem{true,
+                          fmt::format("The NVIDIA driver does not work ({}).", report.failure),
+                          "See what nvidia-smi says. After a driver update, restart the machine."};
+    }
+    if (report.devices.empty()) {
+        return GpuProblem{false, "The NVIDIA driver sees no GPU.",
+                          "If there is one, check CUDA_VISIBLE_DEVICES; on a cluster, ask the "
+                          "scheduler for one."};
+    }
+    if (report.cuda_version / 1000 < toolkit.major) {
+        return GpuProblem{
+            true,
+            fmt::format(
+                "The driver supports CUDA up to {}, and is older than the toolkit, CUDA {}.",
+                cuda_version_text(report.cuda_version), toolkit.version()),
+            fmt::format(
+                "Update the driver, or set WARPGLASS_NVCC to the nvcc of a CUDA {} toolkit and "
+                "build Warpglass with that.",
+                report.cuda_version / 1000)};
+    }
+    const DeviceProfile& device = report.devices.front();
+    const unsigned oldest = std::max(toolkit.architectures.front(), oldest_traceable);
+    if (device.major * 10 + device.minor < oldest) {
+        return GpuProblem{
+            true,
+            fmt::format(
+                "The {} has compute capability {}.{}, and with CUDA {} Warpglass needs {}.{}.",
+                device.name, device.major, device.minor, toolkit.version(), oldest / 10,
+                oldest % 10),
+            "Use the simulator. With a CUDA 12 toolkit, GPUs from 7.0 on work."};
+    }
+    if (toolkit.architecture_for(device.major, device.minor) / 10 != device.major) {
+        return GpuProblem{
+            true, fmt::format("CUDA {} is older than the {}.", toolkit.version(), device.name),
+            "Install a newer toolkit."};
+    }
+    return std::nullopt;
+}
+
+DeviceProfile emulate(DeviceProfile profile, const DeviceProfile& hardware) {
+    const auto tighten = [](auto& limit, auto real) { limit = std::min(limit, real); };
+    tighten(profile.global_bytes, hardware.global_bytes);
+    tighten(profile.shared_bytes_per_block, hardware.shared_bytes_per_block);
+    tighten(profile.registers_per_block, hardware.registers_per_block);
+    tighten(profile.threads_per_block, hardware.threads_per_block);
+    for (const auto axis : {&Dim3::x, &Dim3::y, &Dim3::z}) {
+        tighten(profile.max_block.*axis, hardware.max_block.*axis);
+        tighten(profile.max_grid.*axis, hardware.max_grid.*axis);
+    }
+    return profile;
+}
+
+} // namespace warpglass::run

@@ -1,0 +1,48 @@
+// The GPUs of this machine. The driver is asked in a process of its own, so that we never load
+// NVIDIA's libraries, and a broken driver cannot take us down.
+#pragma once
+
+#include "core/compile/toolkit.h"
+#include "core/recording/schema.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpglass::run {
+
+struct GpuReport {
+    enum class Driver : std::uint8_t { missing, failed, working };
+    Driver driver = Driver::missing;
+    std::string failure;                // the driver's name for its error
+    std::uint32_t cuda_version = 0;     // the newest that the driver supports: 13000
+    std::vector<DeviceProfile> devices; // programs use the first
+    bool exclusive = false;             // which takes one process at a time
+};
+
+WARPGLASS_FIELDS(GpuReport) {
+    WARPGLASS_FIELD(driver);
+    WARPGLASS_FIELD(failure);
+    WARPGLASS_FIELD(cuda_version);
+    WARPGLASS_FIELD(devices);
+    WARPGLASS_FIELD(exclusive);
+}
+
+[[nodiscard]] GpuReport query_gpus();
+
+struct GpuProblem {
+    bool is_fault = false; // not merely a machine without a GPU
+    std::string what;
+    std::string mend;
+};
+
+// Why this toolkit's programs cannot run on the first device, if they cannot.
+[[nodiscard]] std::optional<GpuProblem> gpu_problem(const GpuReport& report,
+                                                    const compile::Toolkit& toolkit);
+
+[[nodiscard]] std::string cuda_version_text(std::uint32_t version);
+
+// The profile under its own name, with no limit above the hardware's.
+[[nodiscard]] DeviceProfile emulate(DeviceProfile profile, const DeviceProfile& hardware);
+
+} // namespace warpglass::run

@@ -1,0 +1,398 @@
+#include "core/run/job.h"
+
+#include "core/compile/traced_image.h"
+#include "core/explain/explain.h"
+#include "core/run/assemble.h"
+#include "core/run/background.h"
+#include "core/run/profiles.h"
+#include "core/run/settings.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+namespace warpglass::run {
+namespace {
+
+using compile::Build;
+using probe::Mode;
+using Stage = Progress::Stage;
+using EndingKind = probe::Ending::Kind;
+
+// Unoptimised code takes several times as long, so the largest programs go without deep checks.
+constexpr std::uint64_t most_threads_checked_deeply = std::uint64_t{1} << 25U;
+// A cached solution is ready by then. One that must be compiled does not hold up the first picture.
+constexpr std::chrono::milliseconds wait_for_solution{150};
+constexpr std::chrono::seconds time_to_find_a_hang{6};
+
+// The id of the profile that describes this very GPU, or else its name.
+std::string profile_id_of(const DeviceProfile& hardware) {
+    const std::vector<DeviceProfile> profiles = load_profiles();
+    const auto same = std::ranges::find(profiles, hardware.name, &DeviceProfile::name);
+    return same != profiles.end() ? same->id : hardware.name;
+}
+
+class Job {
+public:
+    Job(const Machine& machine, const Request& request, const std::stop_token& stop,
+        const Listener& listener)
+        : machine_(machine), toolkit_(machine.toolkit), request_(request),
+          program_(request.program), stop_(stop), listener_(listener),
+          engine_(machine.choice.engine) {
+        describe_run();
+    }
+
+    Recording run() {
+        report({Stage::compiling});
+        const Background<Build> deep_build(stop_, [this](const std::stop_token& stop) {
+            return compile::build(
+                toolkit_, program_,
+                {architecture_, BuildKind::as_written, !toolkit_.host.sanitizer.empty()}, stop);
+        });
+        build_ = compile::build(toolkit_, program_, {architecture_, request_.build}, stop_);
+        recording_.compiler_output = build_.output;
+        if (can_run()) {
+            engine_ == Engine::sim ? simulate() : run_on_gpu();
+            recording_.outputs = expect::compare(recording_, request_.expected);
+            std::optional<Background<std::vector<SolutionLaunch>>> solution;
+            if (request_.solution && has_wrong_output()) {
+                solution.emplace(
+                    stop_, [this](const std::stop_token& stop) { return solution_launches(stop); });
+            }
+            if (listener_.on_first_picture && !stop_.stop_requested()) {
+                const bool has_solution = solution && solution->is_ready_within(wait_for_solution);
+                show_first_picture(has_solution ? solution->get() : std::vector<SolutionLaunch>{});
+            }
+            check_deeply(deep_build);
+            recording_.solution_launches =
+                solution ? solution->get() : std::vector<SolutionLaunch>{};
+        }
+        settle_findings();
+        return std::move(recording_);
+    }
+
+private:
+    void describe_run() {
+        recording_ = {.title = request_.title.empty() && !program_.files.empty()
+                                   ? program_.files[0].name
+                                   : request_.title,
+                      .lesson = request_.lesson,
+                      .sources = program_.files,
+                      .engine = engine_,
+                      .engine_reason = machine_.choice.reason,
+                      .build = request_.build,
+                      .seed = request_.seed,
+                      .toolkit = toolkit_.version()};
+        if (engine_ == Engine::sim) {
+            recording_.device = hardware_ = load_profile(request_.device);
+        } else {
+            hardware_ = machine_.gpus->devices.front();
+            hardware_.id = profile_id_of(hardware_);
+            recording_.hardware = hardware_.name;
+            recording_.emulated = !request_.device.empty() && request_.device != hardware_.id;
+            recording_.device =
+                recording_.emulated ? emulate(load_profile(request_.device), hardware_) : hardware_;
+        }
+        architecture_ = toolkit_.architecture_for(hardware_.major, hardware_.minor);
+    }
+
+    void report(const Progress& progress) const {
+        if (listener_.on_progress) {
+            listener_.on_progress(progress);
+        }
+    }
+
+    bool can_run() {
+        if (stop_.stop_requested()) {
+            take_outcome(recording_, {.process = {.end = ProcessResult::End::stopped}},
+                         request_.limits);
+        } else if (!build_.succeeded()) {
+            recording_.status = Status::compile_error;
+        } else if ((unseen_ = unseen_feature(program_, build_)) && unseen_->is_library &&
+                   engine_ == Engine::sim) {
+            take_outcome(
+                recording_,
+                {.ending = probe::Ending{EndingKind::unsupported, unseen_->name, unseen_->line}},
+                request_.limits);
+        }
+        recording_.exit_code.reset();
+        return recording_.status == Status::finished;
+    }
+
+    [[nodiscard]] probe::Settings settings(const Build& build, Mode mode) const {
+        probe::Settings result = settings_for(program_, build);
+        result.mode = mode;
+        result.device = recording_.device;
+        result.hardware = hardware_;
+        result.emulated = recording_.emulated;
+        result.seed = request_.seed;
+        result.writes_files = request_.writes_files;
+        result.keeps_uploads =
+            std::ranges::any_of(request_.expected, [](const expect::Expected& expected) {
+                return std::holds_alternative<expect::Formula>(expected.value);
+            });
+        // Whether a launch fits is a matter of the chosen build, in every pass.
+        for (const auto& [kernel, resources] : build_.resources) {
+            result.resources[kernel] = resources;
+        }
+        return result;
+    }
+
+    [[nodiscard]] PassCommand command(const Build& build) const {
+        return pass_command(toolkit_, build, program_, engine_);
+    }
+
+    PassResult run_pass(const Build& build, const probe::Settings& settings, Stage stage,
+                        const Limits& limits) {
+        report({stage});
+        const auto start = std::chrono::steady_clock::now();
+        PassResult result =
+            machine_.waiting_room.take(command(build))
+                ->run(settings, limits, stop_, [&](const events::Progress& progress) {
+                    report({stage, progress.threads_done, progress.threads_launched});
+                });
+        spdlog::debug(
+            "pass in mode {} of {} took {:.1f} ms, and ended with {}",
+            static_cast<int>(settings.mode), build.folder.filename().string(),
+            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+                .count(),
+            result.process.code);
+        return result;
+    }
+
+    void simulate() {
+        PassResult pass =
+            run_pass(build_, settings(build_, Mode::simulated), Stage::running, request_.limits);
+        take_outcome(recording_, pass, request_.limits);
+        note_host_hang(pass);
+        take_observations(recording_, std::move(pass));
+    }
+
+    void run_on_gpu() {
+        keep_waiting(build_, 2);
+        probe::Settings traced_settings = settings(build_, Mode::traced);
+        traced_settings.writes_files = false;
+        const Background<compile::TracedImage> image(stop_, [&](const std::stop_token& stop) {
+            return compile::build_traced_image(toolkit_, build_, traced_settings.source_paths,
+                                               false, stop);
+        });
+        PassResult untouched =
+            run_pass(build_, settings(build_, Mode::untouched), Stage::running, request_.limits);
+        take_outcome(recording_, untouched, request_.limits);
+        note_host_hang(untouched);
+
+        std::optional<PassResult> traced;
+        if (recording_.status != Status::limit) {
+            traced =
+                run_traced(build_, image.get(), traced_settings, Stage::tracing, request_.limits);
+        } else if (untouched.process.end == ProcessResult::End::time_limit && !untouched.ending) {
+            Limits brief = request_.limits;
+            brief.time = time_to_find_a_hang;
+            traced = run_traced(build_,
+                                compile::build_traced_image(
+                                    toolkit_, build_, traced_settings.source_paths, true, stop_),
+                                traced_settings, Stage::tracing, brief);
+        }
+        if (traced) {
+            take_observations(recording_, std::move(*traced));
+            take_values(recording_, std::move(untouched));
+        } else {
+            take_observations(recording_, std::move(untouched));
+        }
+    }
+
+    std::optional<PassResult> run_traced(const Build& build, const compile::TracedImage& image,
+                                         probe::Settings traced, Stage stage,
+                                         const Limits& limits) {
+        if (build.ptx.empty()) { // there is no device code to trace
+            return run_pass(build, traced, stage, limits);
+        }
+        if (image.fat_binary.empty()) {
+            spdlog::warn("the traced PTX did not assemble: {}", image.failure);
+            add_gap(recording_, stop_.stop_requested()
+                                    ? "The run was stopped before its checks."
+                                    : "The kernels could not be traced; the log says why.");
+            return std::nullopt;
+        }
+        if (!image.plan.untraced.empty() && !unseen_) {
+            unseen_ = {"the instruction " + image.plan.untraced};
+        }
+        traced.plan = image.plan;
+        traced.traced_image = image.fat_binary;
+        traced.survives_faults = needs_surviving_log_;
+        PassResult pass = run_pass(build, traced, stage, limits);
+        if (pass.ended_by(EndingKind::log_lost)) {
+            traced.survives_faults = needs_surviving_log_ = true;
+            pass = run_pass(build, traced, stage, limits);
+        }
+        note_shortfall(pass, "The traced run");
+        return pass;
+    }
+
+    // Of a pass that only checks.
+    void note_shortfall(const PassResult& pass, const std::string& name) {
+        const bool ran_out = pass.process.end != ProcessResult::End::exited &&
+                             pass.process.end != ProcessResult::End::signalled;
+        if (pass.ending && !pass.ending->text.empty()) {
+            add_gap(recording_, name + " ended early: " + pass.ending->text + ".");
+        } else if (ran_out || !pass.reported) {
+            spdlog::warn("{} ended early: {}", name, pass.process.errors.substr(0, 2000));
+            add_gap(recording_,
+                    name + (stop_.stop_requested() ? " was stopped."
+                                                   : " did not reach the program's end."));
+        }
+    }
+
+    void note_host_hang(const PassResult& pass) {
+        if (pass.ended_by(EndingKind::host_hang)) {
+            recording_.findings.push_back(
+                {.kind = FindingKind::hang,
+                 .line = pass.ending->line,
+                 .variant = "host",
+                 .facts = {{"seconds", fmt::format("{:g}", request_.limits.time.count())}},
+                 .call = static_cast<std::uint32_t>(pass.calls.size())});
+        }
+    }
+
+    void keep_waiting(const Build& build, std::size_t count) const {
+        if (engine_ == Engine::gpu && !machine_.gpus->exclusive && !stop_.stop_requested()) {
+            machine_.waiting_room.prepare(command(build), count);
+        }
+    }
+
+    void show_first_picture(std::vector<SolutionLaunch> solution) {
+        recording_.solution_launches = std::move(solution);
+        std::vector<Finding> as_found = recording_.findings;
+        recording_.checks_pending = true;
+        settle_findings();
+        listener_.on_first_picture(recording_);
+        recording_.checks_pending = false;
+        recording_.findings = std::move(as_found);
+    }
+
+    void check_deeply(const Background<Build>& deep_build) {
+        if (recording_.status == Status::limit || recording_.status == Status::unsupported) {
+            return;
+        }
+        std::uint64_t threads = 0;
+        for (const Launch& launch : recording_.launches) {
+            threads += launch.started ? launch.shape.threads() : 0;
+        }
+        const std::string skipped =
+            "Barriers in branches, local arrays and host memory were not checked: ";
+        if (threads > most_threads_checked_deeply) {
+            return add_gap(recording_, skipped + fmt::format("that is done for up to {} threads.",
+                                                             most_threads_checked_deeply));
+        }
+        report({Stage::checking});
+        const Build& build = deep_build.get();
+        if (!build.succeeded()) {
+            spdlog::warn("the as-written build failed: {}", build.output);
+            return add_gap(recording_,
+                           skipped + (stop_.stop_requested() ? "the run was stopped."
+                                                             : "the as-written build failed."));
+        }
+        if (!build.options.sanitize) {
+            add_gap(recording_, "Host memory was not checked: this g++ has no AddressSanitizer.");
+        }
+        if (std::optional<PassResult> pass = run_deep_pass(build)) {
+            // Being slower than the chosen build is no hang.
+            if (pass->process.end == ProcessResult::End::time_limit) {
+                std::erase_if(pass->findings, [](const Finding& finding) {
+                    return finding.kind == FindingKind::hang;
+                });
+            }
+            take_findings(recording_, std::move(*pass));
+        }
+        if (request_.keep_warm) {
+            keep_waiting(build_, 2);
+            keep_waiting(build, 1);
+        }
+    }
+
+    std::optional<PassResult> run_deep_pass(const Build& build) {
+        probe::Settings deep =
+            settings(build, engine_ == Engine::sim ? Mode::simulated : Mode::traced);
+        deep.records = false;
+        deep.writes_files = false;
+        for (const Buffer& buffer : recording_.buffers) {
+            if (probe::is_hosts(buffer)) {
+                deep.known_buffers.push_back({.name = buffer.name,
+                                              .element = buffer.element,
+                                              .kind = buffer.kind,
+                                              .library_owned = buffer.library_owned});
+            }
+        }
+        if (engine_ == Engine::gpu) {
+            keep_waiting(build, 1);
+            return run_traced(
+                build,
+                compile::build_traced_image(toolkit_, build, deep.source_paths, false, stop_), deep,
+                Stage::checking, request_.limits);
+        }
+        PassResult pass = run_pass(build, deep, Stage::checking, request_.limits);
+        note_shortfall(pass, "The check of the as-written build");
+        return pass;
+    }
+
+    [[nodiscard]] bool has_wrong_output() const {
+        return std::ranges::any_of(
+            recording_.outputs, [](const Output& output) { return !output.wrong_indices.empty(); });
+    }
+
+    // Only the shapes are wanted, so the simulator serves on either engine, and runs no kernel.
+    [[nodiscard]] std::vector<SolutionLaunch> solution_launches(const std::stop_token& stop) const {
+        const source::Program& solution = *request_.solution;
+        const Build build =
+            compile::build(toolkit_, solution, {architecture_, BuildKind::optimised}, stop);
+        std::vector<SolutionLaunch> launches;
+        if (build.succeeded()) {
+            probe::Settings shapes = settings_for(solution, build);
+            shapes.mode = Mode::shapes_only;
+            shapes.device = load_profile(request_.device);
+            shapes.records = shapes.writes_files = false;
+            Pass pass(pass_command(toolkit_, build, solution, Engine::sim));
+            for (const Launch& launch :
+                 pass.run(shapes, request_.limits, stop, [](const events::Progress&) {}).launches) {
+                launches.push_back({launch.kernel, launch.shape});
+            }
+        }
+        return launches;
+    }
+
+    void settle_findings() {
+        if (unseen_ && engine_ == Engine::gpu) {
+            add_gap(recording_,
+                    "What " + unseen_->name +
+                        " does was not traced, so unwritten memory was not looked for.");
+            std::erase_if(recording_.findings, [](const Finding& finding) {
+                return finding.kind == FindingKind::uninitialized_read ||
+                       finding.kind == FindingKind::unwritten_output;
+            });
+        }
+        explain::explain(recording_);
+    }
+
+    const Machine& machine_;
+    const compile::Toolkit& toolkit_;
+    const Request& request_;
+    const source::Program& program_;
+    const std::stop_token& stop_;
+    const Listener& listener_;
+    Engine engine_;
+    DeviceProfile hardware_;
+    unsigned architecture_ = 0;
+    Build build_;
+    std::optional<UnseenFeature> unseen_;
+    bool needs_surviving_log_ = false;
+    Recording recording_;
+};
+
+} // namespace
+
+Recording run_job(const Machine& machine, const Request& request, const std::stop_token& stop,
+                  const Listener& listener) {
+    return Job(machine, request, stop, listener).run();
+}
+
+} // namespace warpglass::run

@@ -1,0 +1,184 @@
+#include "core/run/pass.h"
+
+#include "core/base/errors.h"
+#include "core/recording/wire.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/personality.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpglass::run {
+namespace {
+
+constexpr std::size_t most_waiting = 6;
+
+// It goes on past an error, leaves crashes to the probe, and leaves the addresses free that CUDA
+// wants. Its own reports are not read, so it need not name anything.
+constexpr const char* sanitizer_options =
+    "halt_on_error=0:detect_leaks=0:detect_odr_violation=0:protect_shadow_gap=0:symbolize=0:"
+    "allocator_may_return_null=1:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:"
+    "detect_stack_use_after_return=0:print_legend=0";
+
+// The loader splits LD_PRELOAD at spaces, so libraries go by name and their folders on the path.
+std::map<std::string, std::string> loader_environment(const compile::Toolkit& toolkit,
+                                                      bool sanitized, Engine engine) {
+    std::string folders = library_folder().string();
+    for (const char* more : {toolkit.library_folder.c_str(),
+                             static_cast<const char*>(std::getenv("LD_LIBRARY_PATH"))}) {
+        folders += more != nullptr && *more != 0 ? std::string(":") + more : "";
+    }
+    const std::string preload = (sanitized ? toolkit.host.sanitizer.string() + ":" : "") +
+                                "libwarpglass_probe.so" +
+                                (engine == Engine::sim ? ":libwarpglass_simulated_runtime.so" : "");
+    return {{"LD_LIBRARY_PATH", folders}, {"LD_PRELOAD", preload}};
+}
+
+// Older sanitizers fail at random where the kernel spreads addresses widely. This thread's next
+// child inherits the setting.
+class FixedAddresses {
+public:
+    explicit FixedAddresses(bool wanted) {
+        personality(static_cast<unsigned>(before_) | (wanted ? unsigned{ADDR_NO_RANDOMIZE} : 0U));
+    }
+    ~FixedAddresses() { personality(static_cast<unsigned>(before_)); }
+    FixedAddresses(const FixedAddresses&) = delete;
+    FixedAddresses& operator=(const FixedAddresses&) = delete;
+
+private:
+    int before_ = personality(0xffffffff);
+};
+
+class MappedFile {
+public:
+    MappedFile(const std::filesystem::path& path, int protection) {
+        const int file = open(path.c_str(), O_RDWR | O_CLOEXEC);
+        size_ = file < 0 ? 0 : static_cast<std::size_t>(lseek(file, 0, SEEK_END));
+        data_ = size_ == 0 ? MAP_FAILED
+                           : mmap(nullptr, size_, protection, MAP_SHARED | MAP_POPULATE, file, 0);
+        close(file);
+    }
+    ~MappedFile() {
+        if (data_ != MAP_FAILED) {
+            munmap(data_, size_);
+        }
+    }
+    MappedFile(const MappedFile&) = delete;
+    MappedFile& operator=(const MappedFile&) = delete;
+
+    // Empty if the file is missing.
+    [[nodiscard]] std::span<char> bytes() const {
+        return data_ == MAP_FAILED ? std::span<char>{}
+                                   : std::span(static_cast<char*>(data_), size_);
+    }
+
+private:
+    void* data_;
+    std::size_t size_;
+};
+
+} // namespace
+
+std::string PassCommand::identity() const {
+    return wire::encode(command.arguments) + wire::encode(command.environment) +
+           command.folder.string();
+}
+
+PassCommand pass_command(const compile::Toolkit& toolkit, const compile::Build& build,
+                         const source::Program& program, Engine engine) {
+    PassCommand result{{program.arguments, program.folder,
+                        loader_environment(toolkit, build.options.sanitize, engine)},
+                       build.options.sanitize};
+    result.command.arguments.insert(result.command.arguments.begin(), build.executable().string());
+    if (build.options.sanitize) {
+        result.command.environment["ASAN_OPTIONS"] = sanitizer_options;
+    }
+    if (engine == Engine::gpu) {
+        result.command.environment[probe::warm_variable] = "1";
+    }
+    return result;
+}
+
+Pass::Pass(PassCommand pass) {
+    const std::filesystem::path lifeline = folder_.path() / "lifeline";
+    pass.command.environment[probe::folder_variable] = folder_.path().string();
+    if (pass.command.folder.empty()) {
+        pass.command.folder = folder_.path() / "scratch";
+        std::filesystem::create_directory(pass.command.folder);
+    }
+    if (mkfifo(lifeline.c_str(), 0600) != 0 ||
+        (lifeline_ = open(lifeline.c_str(), O_RDWR | O_CLOEXEC)) < 0) {
+        throw Unavailable("cannot make " + lifeline.string() + ": " + std::strerror(errno));
+    }
+    try {
+        const FixedAddresses fixed(pass.sanitized);
+        process_.emplace(pass.command);
+    } catch (const Unavailable&) {
+        close(lifeline_);
+        throw;
+    }
+}
+
+Pass::~Pass() {
+    close(lifeline_);
+}
+
+PassResult Pass::run(const probe::Settings& settings, const Limits& limits,
+                     const std::stop_token& stop,
+                     const std::function<void(const events::Progress&)>& on_progress) {
+    write_file(folder_.path() / "settings", wire::encode(settings));
+    write_file(folder_.path() / "progress", std::string(sizeof(events::Progress), '\0'));
+    const MappedFile shared(folder_.path() / "progress", PROT_READ | PROT_WRITE);
+    if (shared.bytes().empty() || write(lifeline_, "g", 1) != 1) {
+        throw Unavailable(std::string("cannot start the program: ") + std::strerror(errno));
+    }
+    auto& progress = *reinterpret_cast<events::Progress*>(shared.bytes().data());
+    const ProcessHooks hooks{[&] { on_progress(progress); },
+                             [&](pid_t process) {
+                                 progress.time_is_up = true;
+                                 kill(process, probe::time_up_signal);
+                             }};
+    PassResult result;
+    result.process =
+        process_->wait({limits.time, limits.memory_bytes, limits.output_bytes}, stop, hooks);
+    const MappedFile journal(folder_.path() / "journal", PROT_READ);
+    read_journal({journal.bytes().data(), journal.bytes().size()}, result);
+    return result;
+}
+
+void WaitingRoom::prepare(const PassCommand& command, std::size_t count) {
+    const std::scoped_lock lock(mutex_);
+    const std::string identity = command.identity();
+    const auto is_same = [&](const auto& entry) { return entry.first == identity; };
+    for (auto have = static_cast<std::size_t>(std::ranges::count_if(waiting_, is_same));
+         have < count; ++have) {
+        if (waiting_.size() == most_waiting) {
+            waiting_.erase(std::ranges::find_if_not(waiting_, is_same));
+        }
+        waiting_.emplace_back(identity, std::make_unique<Pass>(command));
+    }
+}
+
+std::unique_ptr<Pass> WaitingRoom::take(const PassCommand& command) {
+    const std::scoped_lock lock(mutex_);
+    const std::string identity = command.identity();
+    const auto found =
+        std::ranges::find_if(waiting_, [&](const auto& entry) { return entry.first == identity; });
+    if (found == waiting_.end()) {
+        return std::make_unique<Pass>(command);
+    }
+    std::unique_ptr<Pass> pass = std::move(found->second);
+    waiting_.erase(found);
+    return pass;
+}
+
+void WaitingRoom::clear() {
+    const std::scoped_lock lock(mutex_);
+    waiting_.clear();
+}
+
+} // namespace warpglass::run

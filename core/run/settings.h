@@ -1,0 +1,25 @@
+// What the probe is told about a program and its build.
+#pragma once
+
+#include "core/compile/build.h"
+#include "core/probe/protocol.h"
+
+#include <optional>
+
+namespace warpglass::run {
+
+// All that does not depend on the engine or the pass.
+[[nodiscard]] probe::Settings settings_for(const source::Program& program,
+                                           const compile::Build& build);
+
+// A library or a part of the API that does its work out of the probe's sight.
+struct UnseenFeature {
+    std::string name; // "cuBLAS (cublasSgemm)"
+    SourceLine line;
+    bool is_library = false;
+};
+
+[[nodiscard]] std::optional<UnseenFeature> unseen_feature(const source::Program& program,
+                                                          const compile::Build& build);
+
+} // namespace warpglass::run

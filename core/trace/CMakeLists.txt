@@ -1,0 +1,1 @@
+warpglass_library(trace PUBLIC warpglass_events PRIVATE warpglass_ptx)
