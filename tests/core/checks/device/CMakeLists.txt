@@ -1,0 +1,1 @@
+warpglass_test(checks_device warpglass_checks_device)
