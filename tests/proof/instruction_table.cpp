@@ -86,27 +86,28 @@ std::string load_operand(const std::string& type, std::size_t index) {
     const std::string name = "in" + std::to_string(index);
     const std::string place = "[trial+" + std::to_string(index * sizeof(std::uint64_t)) + "];\n";
     return ".reg " + register_type(type) + " " + name + ";\n" +
-           (type == "pred" ? "ld.global.b32 tb32, " + place + "setp.ne.u32 " + name + ", tb32, 0;\n"
+           (type == "pred" ? "ld.global.b32 word, " + place + "setp.ne.u32 " + name + ", word, 0;\n"
                            : "ld.global" + register_type(type) + " " + name + ", " + place);
 }
 
 std::string store_result(const std::string& type) {
     const std::string place = " [trial+" + std::to_string(offsetof(Trial, result)) + "], ";
-    return type == "pred" ? "selp.b32 tb32, 1, 0, out;\nst.global.b32" + place + "tb32;\n"
+    return type == "pred" ? "selp.b32 word, 1, 0, out;\nst.global.b32" + place + "word;\n"
                           : "st.global" + register_type(type) + place + "out;\n";
 }
 
 std::string kernel_of(const InstructionCase& instruction, const std::string& name) {
     std::ostringstream ptx;
     ptx << ".visible .entry " << name << "(.param .u64 trials)\n{\n"
-        << ".reg .pred tpred;\n.reg .b16 tb16;\n.reg .b32 tb32, ub32, shared_cell;\n"
-        << ".reg .b64 tb64, ub64, trial, cell;\n.shared .align 8 .b8 cells[256];\n"
+        << ".reg .pred tpred;\n.reg .b16 tb16, ub16, vb16;\n.reg .b32 tb32, ub32, vb32, word, "
+           "block, shared_cell;\n"
+        << ".reg .b64 tb64, ub64, vb64, trial, cell;\n.shared .align 8 .b8 cells[256];\n"
         << ".reg " << register_type(instruction.result_type) << " out;\n"
-        << "mov.u32 tb32, %tid.x;\nmov.u32 shared_cell, cells;\n"
-        << "mad.lo.u32 shared_cell, tb32, 8, shared_cell;\n"
-        << "mov.u32 ub32, %ctaid.x;\nmad.lo.u32 tb32, ub32, 32, tb32;\n"
+        << "mov.u32 word, %tid.x;\nmov.u32 shared_cell, cells;\n"
+        << "mad.lo.u32 shared_cell, word, 8, shared_cell;\n"
+        << "mov.u32 block, %ctaid.x;\nmad.lo.u32 word, block, 32, word;\n"
         << "ld.param.u64 trial, [trials];\ncvta.to.global.u64 trial, trial;\n"
-        << "mad.wide.u32 trial, tb32, " << sizeof(Trial) << ", trial;\n"
+        << "mad.wide.u32 trial, word, " << sizeof(Trial) << ", trial;\n"
         << "add.u64 cell, trial, " << offsetof(Trial, cell) << ";\n";
     for (std::size_t index = 0; index < instruction.operand_types.size(); ++index) {
         ptx << load_operand(instruction.operand_types[index], index);

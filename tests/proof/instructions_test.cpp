@@ -7,6 +7,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -51,6 +52,21 @@ bool is_within(const Tolerance& tolerance, const std::string& type, const Trial&
            (tolerance.absolute > 0 && std::abs(ours - theirs) <= tolerance.absolute);
 }
 
+// Which payload a double keeps when NaNs meet depends on the order in which ptxas put the operands.
+bool is_some_nan_passed_on(const InstructionCase& instruction, const Trial& trial,
+                           std::uint64_t recorded) {
+    const auto is_nan = [](std::uint64_t bits) { return std::isnan(float_value("f64", bits)); };
+    return instruction.result_type == "f64" && instruction.operand_types.size() > 1 &&
+           is_nan(trial.result) && is_nan(recorded) &&
+           std::any_of(std::begin(trial.operands), std::end(trial.operands), is_nan);
+}
+
+bool agrees(const InstructionCase& instruction, const Trial& trial, std::uint64_t recorded) {
+    return trial.result == recorded || is_some_nan_passed_on(instruction, trial, recorded) ||
+           (instruction.tolerance &&
+            is_within(*instruction.tolerance, instruction.result_type, trial, recorded));
+}
+
 // Empty if all agree; else the count, and the first few in full.
 std::string differences(const InstructionCase& instruction, const std::vector<Trial>& trials,
                         const std::vector<std::uint64_t>& recorded) {
@@ -58,11 +74,7 @@ std::string differences(const InstructionCase& instruction, const std::vector<Tr
     int count = 0;
     for (std::size_t index = 0; index < trials.size(); ++index) {
         const Trial& trial = trials[index];
-        const bool agrees =
-            trial.result == recorded.at(index) ||
-            (instruction.tolerance &&
-             is_within(*instruction.tolerance, instruction.result_type, trial, recorded[index]));
-        if (!agrees && ++count <= 3) {
+        if (!agrees(instruction, trial, recorded.at(index)) && ++count <= 3) {
             examples << std::hex << " |";
             for (std::size_t operand = 0; operand < instruction.operand_types.size(); ++operand) {
                 examples << ' ' << trial.operands[operand];

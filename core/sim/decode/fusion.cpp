@@ -105,9 +105,12 @@ private:
         }
         const Product& product = products_[term->product];
         const bool subtracts = sum.role == Role::subtract;
-        const Handler fused =
-            fused_handler(graph_.widths[register_index(sum.op.slots[0])],
-                          term->negated != (subtracts && which == 1), subtracts && which == 0);
+        const bool negate_product = term->negated != (subtracts && which == 1);
+        const bool negate_addend = subtracts && which == 0;
+        const Width width = graph_.widths[register_index(sum.op.slots[0])];
+        const Handler fused = sum.fused != nullptr
+                                  ? sum.fused(negate_product, negate_addend)
+                                  : fused_handler(width, negate_product, negate_addend);
         (sum.op.inner != nullptr ? sum.op.inner : sum.op.run) = fused;
         sum.op.slots = {sum.op.slots[0], product.factors[0], product.factors[1],
                         sum.op.input(1 - which)};

@@ -27,6 +27,8 @@ struct Node {
     Op op;
     std::uint8_t inputs = 0;
     Role role = Role::pure;
+    // What a sum becomes when it is fused. Null for singles and doubles, which go by their width.
+    Handler (*fused)(bool negate_product, bool negate_addend) = nullptr;
 
     [[nodiscard]] std::span<Slot> written() { return {op.slots.data(), op.outputs}; }
     [[nodiscard]] std::span<Slot> read() { return {op.slots.data() + op.outputs, inputs}; }

@@ -126,19 +126,25 @@ Value float_to_integer(Lowering& l, Value value, ptx::Type to) {
 
 // .ftz speaks of single precision only.
 SmallFloat conversion_format(const Lowering& l, ptx::Type type) {
-    return {small_float_of(l, type).flags & ~SmallFloat::flushes};
+    return {(small_float_of(l, type).flags & ~SmallFloat::flushes) |
+            (l.type(1) == ptx::Type::f64 ? u32{SmallFloat::keeps_payload} : 0)};
 }
 
-// A small float comes as a single.
+// A small float comes as a single, unless a double is wanted.
 Value float_source(Lowering& l, std::size_t index, ptx::Type from) {
     Builder& code = l.code();
     const Value value = l.source(index, from);
     if (!is_small_float(from)) {
-        return flushed(l, value);
+        const bool computes = l.has("ftz") && from == ptx::Type::f32;
+        return computes ? compute<canonical_single>(code, flushed(l, value)) : value;
     }
-    const Value single =
-        compute<narrowed>(code, widen_small_float(code, value, conversion_format(l, from)));
-    return compute<canonical_single>(code, single);
+    if (from == ptx::Type::bf16 && l.type(0) == ptx::Type::f32) {
+        return pack_halves(code, code.narrow(0), value);
+    }
+    const Value exact = widen_small_float(code, value, conversion_format(l, from));
+    return l.type(0) == ptx::Type::f64
+               ? exact
+               : compute<canonical_single>(code, compute<narrowed>(code, exact));
 }
 
 Value float_to_float(Lowering& l, Value value, ptx::Type to) {

@@ -71,15 +71,46 @@ template <auto Function> u32 on_pair(u32 a, u32 b, u32 c, SmallFloat format) {
            on_one<Function>(a >> 16U, b >> 16U, c >> 16U, format) << 16U;
 }
 
-template <auto Function> void lower(Lowering& l) {
+template <bool Pair, u32 Flags, bool NegateProduct, bool NegateAddend>
+u32 fused_by_ptxas(u32 a, u32 b, u32 c) {
+    constexpr u32 signs = 0x80008000U;
+    constexpr auto function = Pair ? on_pair<fused> : on_one<fused>;
+    return function(NegateProduct ? a ^ signs : a, b, NegateAddend ? c ^ signs : c, {Flags});
+}
+
+template <bool Pair, u32 Flags> Handler fused_of(bool negate_product, bool negate_addend) {
+    if (negate_product) {
+        return negate_addend ? Lanewise<&fused_by_ptxas<Pair, Flags, true, true>>::on_active_lanes
+                             : Lanewise<&fused_by_ptxas<Pair, Flags, true, false>>::on_active_lanes;
+    }
+    return negate_addend ? Lanewise<&fused_by_ptxas<Pair, Flags, false, true>>::on_active_lanes
+                         : Lanewise<&fused_by_ptxas<Pair, Flags, false, false>>::on_active_lanes;
+}
+
+void allow_fusion(Node& node, Role role, ptx::Type type) {
+    node.role = role;
+    if (type == ptx::Type::f16 || type == ptx::Type::f16x2) {
+        node.fused = is_pair(type) ? fused_of<true, 0> : fused_of<false, 0>;
+    } else {
+        node.fused = is_pair(type) ? fused_of<true, SmallFloat::bfloat>
+                                   : fused_of<false, SmallFloat::bfloat>;
+    }
+}
+
+template <auto Function, Role Fusable = Role::pure> void lower(Lowering& l) {
     Builder& code = l.code();
     const auto source = [&](std::size_t index) {
         return index < l.operand_count() ? l.source(index) : code.narrow(0);
     };
     const Value format = code.narrow(small_float_of(l, l.type()).flags);
-    l.result(is_pair(l.type())
-                 ? compute_each<on_pair<Function>>(code, source(1), source(2), source(3), format)
-                 : compute_each<on_one<Function>>(code, source(1), source(2), source(3), format));
+    const Value value =
+        is_pair(l.type())
+            ? compute_each<on_pair<Function>>(code, source(1), source(2), source(3), format)
+            : compute_each<on_one<Function>>(code, source(1), source(2), source(3), format);
+    if (!l.has("rn") && !l.has("ftz") && !l.has("sat")) {
+        allow_fusion(code.last_node(), Fusable, l.type());
+    }
+    l.result(value);
 }
 
 } // namespace half
@@ -89,11 +120,11 @@ InstructionRows half_instructions() {
     using namespace half;
     constexpr Operands only = Operands::half;
     return {
-        {"add", lower<add>, "rn ftz sat", only},
-        {"sub", lower<subtract>, "rn ftz sat", only},
-        {"mul", lower<multiply>, "rn ftz sat", only},
+        {"add", lower<add, Role::add>, "rn ftz sat", only},
+        {"sub", lower<subtract, Role::subtract>, "rn ftz sat", only},
+        {"mul", lower<multiply, Role::multiply>, "rn ftz sat", only},
         {"fma", lower<fused>, "rn ftz sat relu", only},
-        {"neg", lower<negate>, "ftz", only},
+        {"neg", lower<negate, Role::negate>, "ftz", only},
         {"abs", lower<absolute>, "ftz", only},
         {"min", lower<extreme<false>>, "ftz NaN", only},
         {"max", lower<extreme<true>>, "ftz NaN", only},

@@ -133,7 +133,29 @@ bool uses_carry(const Lowering& l) {
     return l.has("cc") || l.instruction().opcode().ends_with('c');
 }
 
+bool is_packed(const Lowering& l) {
+    return l.has("s16x2") || l.has("u16x2");
+}
+
+// `Function` gets each pair of halves, extended to 32 bits.
+template <auto Function> void lower_packed(Lowering& l) {
+    Builder& code = l.code();
+    const auto on_half = [&](unsigned which) {
+        const auto source = [&](std::size_t index) {
+            return extend(code, extract_part(code, l.source(index, ptx::Type::b32), 2, which),
+                          l.has("s16x2") ? ptx::Type::s16 : ptx::Type::u16);
+        };
+        const Value value = compute<Function>(code, source(1), source(2));
+        return l.has("relu") ? compute<Maximum<s32>::of>(code, value, code.narrow(0)) : value;
+    };
+    l.result(pack_halves(code, on_half(0), on_half(1)), ptx::Type::b32);
+}
+
 void lower_add(Lowering& l) {
+    if (is_packed(l)) {
+        lower_packed<add<u32>>(l);
+        return;
+    }
     const Value a = l.source(1);
     const Value b = l.source(2);
     if (uses_carry(l)) {
@@ -222,6 +244,10 @@ template <template <typename> class Family> Value of_both_sources(Lowering& l) {
 }
 
 template <template <typename> class Family> void lower_binary(Lowering& l) {
+    if (is_packed(l)) {
+        lower_packed<Family<s32>::of>(l);
+        return;
+    }
     const Value value = of_both_sources<Family>(l);
     l.result(l.has("relu") ? compute<Maximum<s32>::of>(l.code(), value, l.code().narrow(0))
                            : value);
@@ -266,7 +292,7 @@ InstructionRows integer_instructions() {
     using namespace integer;
     constexpr Operands only = Operands::integer;
     return {
-        {"add", lower_add, "sat cc", only},
+        {"add", lower_add, "sat cc s16x2 u16x2", only},
         {"addc", lower_add, "cc", only},
         {"sub", lower_sub, "sat cc", only},
         {"subc", lower_sub, "cc", only},
@@ -280,8 +306,8 @@ InstructionRows integer_instructions() {
         {"rem", lower_binary<Remainder>, "", only},
         {"abs", lower_abs, "", only},
         {"neg", lower_neg, "", only},
-        {"min", lower_binary<Minimum>, "relu", only},
-        {"max", lower_binary<Maximum>, "relu", only},
+        {"min", lower_binary<Minimum>, "relu s16x2 u16x2", only},
+        {"max", lower_binary<Maximum>, "relu s16x2 u16x2", only},
         {"dp4a", lower_dot_product, "", only},
         {"dp2a", lower_dot_product, "lo hi", only},
     };

@@ -10,6 +10,7 @@ namespace {
 
 constexpr u32 small_sign = 0x8000;
 constexpr u32 small_nan = 0x7fff;
+constexpr u64 quiet_double_nan = 0x7ff8000000000000U;
 
 struct SmallLayout {
     int fraction_bits;
@@ -53,7 +54,8 @@ double SmallFloat::decode(std::uint32_t bits) const {
     const int least_step = layout.least_exponent - layout.fraction_bits;
     double magnitude = 0;
     if (rest >= layout.infinity) {
-        magnitude = rest == layout.infinity ? HUGE_VAL : std::nan("");
+        const u64 payload = u64{rest % one} << (52 - layout.fraction_bits);
+        magnitude = payload == 0 ? HUGE_VAL : std::bit_cast<double>(quiet_double_nan | payload);
     } else if (rest >= one) {
         magnitude = (one + rest % one) * two_to_the(least_step + static_cast<int>(rest / one) - 1);
     } else if (!has(flushes)) {
@@ -66,21 +68,28 @@ std::uint32_t SmallFloat::encode(double value) const {
     if (has(saturates)) {
         value = value > 0 ? std::min(value, 1.0) : 0;
     }
-    if (std::isnan(value)) {
-        return small_nan;
-    }
     const bool negative = std::signbit(value);
+    const SmallLayout layout = layout_of(*this);
+    if (std::isnan(value)) {
+        const auto bits = std::bit_cast<u64>(value);
+        const int fraction_bits = layout.fraction_bits;
+        const auto payload = static_cast<u32>(bits >> (52 - fraction_bits)) % (1U << fraction_bits);
+        return has(keeps_payload) ? (negative ? small_sign : 0) | layout.infinity |
+                                        1U << (fraction_bits - 1) | payload
+                                  : small_nan;
+    }
     if (negative && has(rectifies)) {
         return 0;
     }
-    const SmallLayout layout = layout_of(*this);
     const auto rounding = static_cast<Rounding>(flags & rounding_mask);
     const bool nearest = rounding == Rounding::nearest;
     const bool away = rounding == (negative ? Rounding::down : Rounding::up);
     const bool may_be_infinite = (nearest || away || std::isinf(value)) && !has(stays_finite);
     u32 bits = std::min(round_magnitude(std::abs(value), layout, nearest, away),
                         layout.infinity - (may_be_infinite ? 0 : 1));
-    if (has(flushes) && bits >> layout.fraction_bits == 0) {
+    // What counts is the value as rounded to a whole fraction, which a denormal lacks.
+    if (has(flushes) &&
+        round_magnitude(2 * std::abs(value), layout, nearest, away) >> layout.fraction_bits < 2) {
         bits = 0;
     }
     return bits | (negative ? small_sign : 0);

@@ -17,6 +17,7 @@ struct SmallFloat {
         rectifies = 32,
         stays_finite = 64,
         propagates_nan = 128,
+        keeps_payload = 256, // of a NaN, as conversions from a double do
     };
     std::uint32_t flags = 0; // all in one word, so that it reaches the lanes as a narrow row
 
