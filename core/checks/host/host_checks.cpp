@@ -33,9 +33,6 @@ public:
     void on_fill(const events::Call& call, const events::Fill& fill) override {
         tell(&HostObserver::on_fill, call, fill);
     }
-    void before_launch(const events::Call& call, const events::HostLaunch& launch) override {
-        tell(&HostObserver::before_launch, call, launch);
-    }
     void on_launch(const events::Call& call, const events::HostLaunch& launch,
                    const events::LaunchEffects& effects) override {
         tell(&HostObserver::on_launch, call, launch, effects);

@@ -1,15 +1,13 @@
 // The host going on before the device is done, whether or not this run was lucky.
 //
 // While the program has not waited for a kernel or copy that uses managed or pinned memory, that
-// memory is poisoned, so the host's next touch of it comes back as a fault. The poison is lifted
-// while the runtime itself is at work.
+// memory is poisoned, so the host's next touch of it comes back as a fault.
 #include "core/checks/host/each_check.h"
 #include "core/checks/host/pointee.h"
 #include "core/checks/host/stream_order.h"
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 namespace warpglass::checks {
 namespace {
@@ -34,9 +32,6 @@ class SyncCheck final : public HostCheck {
 public:
     SyncCheck(const Context& context, HostReport& report)
         : HostCheck(context, report), order_(context.buffers) {}
-
-    void before_launch(const events::Call&, const events::HostLaunch&) override { lift_poison(); }
-    void before_copy(const events::Call&, const events::Copy&) override { lift_poison(); }
 
     void on_launch(const events::Call& call, const events::HostLaunch& launch,
                    const events::LaunchEffects& effects) override {
@@ -84,9 +79,8 @@ public:
         order_.on_synchronise(call, step);
         if (step.kind == events::Synchronisation::Kind::record_event) {
             recorded_[step.event] = latest_[call.stream];
-        } else if (step.kind == events::Synchronisation::Kind::enter_callback) {
-            lift_poison();
         }
+        forget_if([&](const PendingUse& use) { return order_.host_waited_for(use.work); });
     }
 
     void on_call(const events::Call& call) override {
@@ -97,7 +91,6 @@ public:
         forget_if([&](const PendingUse& use) {
             return is_sticky(call.error) || order_.host_waited_for(use.work);
         });
-        lay_poison();
         if (call.name.starts_with("cudaEventElapsedTime")) {
             judge_elapsed_time(call);
         }
@@ -119,11 +112,9 @@ public:
         }
         // The sanitizer gives up after a few dozen reports, so each range gets one.
         forget_if(touched);
-        lay_poison();
     }
 
     void on_program_exit() override {
-        lift_poison();
         for (const auto& entry : prints_) {
             if (!order_.host_waited_for(entry.second.work)) {
                 report_.add(entry.second.finding);
@@ -144,34 +135,24 @@ private:
 
     void watch(const PendingUse& use) {
         const Buffer& buffer = context_.buffers[use.buffer];
-        if (!host_can_touch(buffer.kind) || buffer.freed) {
+        if (!host_can_touch(buffer.kind) || buffer.freed || order_.host_waited_for(use.work)) {
             return;
         }
         std::erase_if(uses_, [&](const PendingUse& older) {
             return older.work.stream == use.work.stream && older.start == use.start &&
                    older.bytes == use.bytes && older.writes == use.writes;
         });
-        lift_poison();
         uses_.push_back(use);
+        context_.host_memory.poison(use.start, use.bytes);
     }
 
     template <typename Predicate> void forget_if(const Predicate& is_over) {
-        if (std::ranges::any_of(uses_, is_over)) {
-            lift_poison();
-            std::erase_if(uses_, is_over);
-        }
-    }
-
-    void lift_poison() {
-        if (std::exchange(poisoned_, false)) {
-            for (const PendingUse& use : uses_) {
+        for (const PendingUse& use : uses_) {
+            if (is_over(use)) {
                 context_.host_memory.unpoison(use.start, use.bytes);
             }
         }
-    }
-
-    void lay_poison() {
-        if (!std::exchange(poisoned_, true)) {
+        if (std::erase_if(uses_, is_over) != 0) { // others may have overlapped them
             for (const PendingUse& use : uses_) {
                 context_.host_memory.poison(use.start, use.bytes);
             }
@@ -199,7 +180,6 @@ private:
 
     StreamOrder order_;
     std::vector<PendingUse> uses_;
-    bool poisoned_ = false;
     std::map<StreamId, PendingPrint> prints_;
     std::map<StreamId, StreamOrder::Work> latest_;
     std::map<events::EventId, StreamOrder::Work> recorded_; // the work before each event

@@ -32,9 +32,9 @@ bool Code::covers(Tokens tokens, SourceLine line) const {
 }
 
 Tokens Code::tokens_on(SourceLine line) const {
-    const auto found = std::ranges::equal_range(tokens_, line, std::less{},
-                                                [&](const Token& token) { return line_of(token); });
-    return {found.begin(), found.end()};
+    const auto place = [&](const Token& token) { return line_of(token); };
+    return {std::ranges::lower_bound(tokens_, line, std::less{}, place),
+            std::ranges::upper_bound(tokens_, line, std::less{}, place)};
 }
 
 const CallSite* Code::call_at(SourceLine line, std::string_view name_prefix) const {

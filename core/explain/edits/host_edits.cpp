@@ -96,8 +96,13 @@ Proposals mend_copy(const Mistake& mistake) {
         return {
             rewriting(code, {replacing(code, {constant, 1}, fact_of(mistake.finding, "fitting"))})};
     }
+    const Tokens wrong_end = fact_of(mistake.finding, "end") == "source" ? from : to;
+    if (variant == "vector-address") {
+        return {rewriting(
+            code, {replacing(code, wrong_end, fact_of(mistake.finding, "name") + ".data()")})};
+    }
     if (variant.ends_with("pointer-address") || variant == "not-a-symbol") {
-        return without_ampersand(code, fact_of(mistake.finding, "end") == "source" ? from : to);
+        return without_ampersand(code, wrong_end);
     }
     return mistake.finding.facts.contains("bytes") ? mend_size(mistake, *call) : Proposals{};
 }

@@ -98,6 +98,19 @@ bool choose_text(const std::string& words, bool is_error, Finding& finding) {
     return longest != 0;
 }
 
+// nvcc puts the types that it complains of on a line of their own.
+std::string with_types_joined(std::string output) {
+    for (const std::string_view opening : {" operand types are:", " argument types are:"}) {
+        for (std::size_t at = output.find(opening); at != std::string::npos;
+             at = output.find(opening, at + opening.size())) {
+            const std::size_t end_of_error = output.find_last_not_of(" \n", at) + 1;
+            output.replace(end_of_error, at - end_of_error, ";");
+            at = end_of_error;
+        }
+    }
+    return output;
+}
+
 Finding compile_error(const std::string& words, SourceLine line) {
     Finding finding;
     finding.kind = FindingKind::compile_error;
@@ -111,7 +124,7 @@ Finding compile_error(const std::string& words, SourceLine line) {
 std::vector<Finding> compiler_findings(const Recording& recording) {
     const bool failed = recording.status == Status::compile_error;
     std::vector<Finding> found;
-    std::istringstream output(recording.compiler_output);
+    std::istringstream output(with_types_joined(recording.compiler_output));
     std::string last_words = recording.status_detail;
     for (std::string message;
          std::getline(output, message) && found.size() < most_compile_errors;) {

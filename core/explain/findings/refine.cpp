@@ -135,6 +135,27 @@ void refine_error_code(const Recording& recording, const Code& code, Finding& fi
     }
 }
 
+// Some wrong ends of a copy have a story that their declaration tells.
+std::string variant_for_argument(const std::string& variant, const Declaration& named,
+                                 bool is_address) {
+    if ((variant == "host-end" || variant == "fill-host") &&
+        (mentions(named.type, "__device__") || mentions(named.type, "__constant__"))) {
+        return "needs-symbol";
+    }
+    if (variant != "host-too-small") {
+        return variant;
+    }
+    if (is_address && named.is_pointer) {
+        return "host-pointer-address";
+    }
+    if (is_address && mentions(named.type, "vector")) {
+        return "vector-address";
+    }
+    const bool is_pointer_table =
+        named.is_pointer && (!named.extents.empty() || (named.name - 2)->is("*"));
+    return is_pointer_table ? "pointer-table" : variant;
+}
+
 void refine_copy(const Recording& recording, const Code& code, Finding& finding) {
     const CallSite* call = call_site_of(code, finding);
     const Buffer* buffer = buffer_of(recording, finding);
@@ -151,11 +172,12 @@ void refine_copy(const Recording& recording, const Code& code, Finding& finding)
     }
     const Tokens argument = call->arguments[end];
     finding.facts["argument"] = spelled(argument);
-    const Declaration* addressed =
-        argument.size() == 2 && argument[0].is("&") ? code.declaration_of(argument[1]) : nullptr;
-    if (finding.variant == "host-too-small" && addressed != nullptr && addressed->is_pointer) {
-        finding.variant = "host-pointer-address";
-        finding.facts["name"] = addressed->name->text;
+    const bool is_address = argument.size() == 2 && argument[0].is("&");
+    const Declaration* named =
+        argument.size() == 1 || is_address ? code.declaration_of(argument.back()) : nullptr;
+    if (named != nullptr) {
+        finding.facts["name"] = named->name->text;
+        finding.variant = variant_for_argument(finding.variant, *named, is_address);
     }
 }
 
@@ -166,6 +188,13 @@ void refine_freed(const Recording& recording, const Code& code, Finding& finding
             return freed.known() && call.line == freed && call.name == "cudaDeviceReset";
         })) {
         finding.variant = "after-reset";
+    }
+    const Tokens freeing = code.tokens_on(freed);
+    const Function* function = freeing.empty() ? nullptr : code.function_around(freeing.back());
+    if (function != nullptr && function->name != code.tokens().data() &&
+        (function->name - 1)->is("~")) {
+        std::ranges::find(finding.related, "freed", &RelatedLine::role)->role = "destructor";
+        finding.facts["freed_line"] = std::to_string(freed.line);
     }
     if (const CallSite* call = call_site_of(code, finding);
         call != nullptr && !call->arguments.empty()) {
