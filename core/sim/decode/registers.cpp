@@ -105,29 +105,43 @@ private:
     std::vector<BlockId> work_;
 };
 
+// All routines use the same rows, while some lanes are in one and some in another. So a row must
+// have one width in all of them: they come in groups of five wide, five narrow and one of
+// predicates.
 class RowAllocator {
 public:
     Slot take(Width width) {
-        std::vector<Slot>& free = free_[static_cast<std::size_t>(width)];
-        if (free.empty()) {
-            const unsigned count = width == Width::predicate ? warp_size : 1;
-            for (unsigned i = 0; i < count; ++i) {
-                free.push_back(
-                    make_slot(Bank::registers, rows_ * sizeof(Row) + i * sizeof(LaneMask)));
-            }
-            rows_ += width == Width::wide ? 2 : 1;
+        Kind& kind = kinds_[static_cast<std::size_t>(width)];
+        if (kind.free.empty()) {
+            const std::uint32_t group = kind.made / kind.in_a_group;
+            const std::size_t row = group * rows_in_a_group + kind.first_row;
+            const std::size_t offset =
+                row * sizeof(Row) + kind.made++ % kind.in_a_group * kind.bytes;
+            rows_ = std::max(rows_, (group + 1) * rows_in_a_group);
+            return make_slot(Bank::registers, offset);
         }
-        const Slot slot = free.back();
-        free.pop_back();
+        const Slot slot = kind.free.back();
+        kind.free.pop_back();
         return slot;
     }
     void give_back(Value value) {
-        free_[static_cast<std::size_t>(value.width)].push_back(value.slot);
+        kinds_[static_cast<std::size_t>(value.width)].free.push_back(value.slot);
     }
     [[nodiscard]] std::uint32_t rows() const { return rows_; }
 
 private:
-    std::array<std::vector<Slot>, 3> free_;
+    static constexpr std::uint32_t rows_in_a_group = 16;
+
+    struct Kind {
+        std::uint32_t first_row = 0;
+        std::uint32_t in_a_group = 0;
+        std::size_t bytes = 0;
+        std::uint32_t made = 0;
+        std::vector<Slot> free;
+    };
+    // By Width.
+    std::array<Kind, 3> kinds_{
+        {{0, warp_size, sizeof(LaneMask)}, {1, 5, sizeof(Row)}, {6, 5, 2 * sizeof(Row)}}};
     std::uint32_t rows_ = 0;
 };
 
