@@ -1,0 +1,1 @@
+warpglass_test(ptx warpglass_ptx rapidcheck)

@@ -1,0 +1,1 @@
+warpglass_test(sim warpglass_sim)

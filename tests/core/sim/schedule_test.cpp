@@ -1,0 +1,92 @@
+// One program and seed give one result, and one series of events, on any number of cores.
+#include "tests/core/sim/trial.h"
+
+#include <set>
+
+namespace warpglass::sim::test {
+namespace {
+
+// Makes a block long enough for other cores to be worth waking.
+constexpr const char* delay = R"(
+    DELAY: add.u32 %r15, %r15, 1;
+        setp.lt.u32 %p7, %r15, 1500;
+        @%p7 bra DELAY;
+)";
+
+struct Pattern {
+    const char* name;
+    const char* body;
+};
+
+class OnAnyCores : public testing::TestWithParam<Pattern> {};
+
+TEST_P(OnAnyCores, TheOutcomeIsThatOfOne) {
+    for (const std::uint64_t seed : {0, 7}) {
+        Trial trial{.body = std::string(delay) + GetParam().body + "\nbar.sync 0;",
+                    .before = ".global .u32 counters[64];",
+                    .threads = 40,
+                    .blocks = 200,
+                    .words = 8200,
+                    .seed = seed};
+        const Outcome serial = run(trial);
+        for (const unsigned cores : {2, 5}) {
+            trial.cores = cores;
+            const Outcome parallel = run(trial);
+            EXPECT_GT(parallel.log.observers, cores) << "it never left one core";
+            EXPECT_EQ(parallel.result.error, serial.result.error);
+            EXPECT_TRUE(parallel.out == serial.out) << cores << " cores, seed " << seed;
+            EXPECT_TRUE(parallel.log.lines == serial.log.lines) << cores << " cores, seed " << seed;
+        }
+    }
+}
+
+constexpr std::array<Pattern, 9> patterns{{
+    {"Independent", "st.u32 [%mine], %g;"},
+    {"ReadsItsOwnBytes",
+     "st.u8 [%mine+1], %g; ld.u32 %r0, [%mine]; add.u32 %r0, %r0, 1; st.u32 [%mine], %r0;"},
+    {"ReadsTheBlockBefore", "ld.u32 %r0, [%mine]; add.u32 %r0, %r0, %g; st.u32 [%mine+160], %r0;"},
+    {"SeldomConflicts",
+     R"(rem.u32 %r0, %g, 1777; setp.eq.u32 %p0, %r0, 1776; selp.b64 %d0, -200, 0, %p0;
+        add.s64 %d0, %d0, %mine; ld.u32 %r1, [%d0]; add.u32 %r1, %r1, %g; st.u32 [%mine], %r1;)"},
+    {"RacesOnOneWord", "st.u32 [%out], %g;"},
+    {"SumsFloats", "cvt.rn.f32.u32 %f0, %g; sqrt.rn.f32 %f0, %f0; red.add.f32 [%out], %f0; "
+                   "red.add.u32 [%out+4], %t;"},
+    {"ReadsWhatItSums", "red.add.u32 [counters], 1; setp.lt.u32 %p0, %b, 90; @!%p0 ld.u32 %r0, "
+                        "[counters]; st.u32 [%mine], %r0;"},
+    {"DrawsTickets", "atom.add.u32 %r0, [counters], 1; st.u32 [%mine], %r0;"},
+    {"Faults", "st.u32 [%mine], 1; setp.eq.u32 %p0, %b, 150; @%p0 st.u32 [0], 1;"},
+}};
+
+INSTANTIATE_TEST_SUITE_P(Patterns, OnAnyCores, testing::ValuesIn(patterns),
+                         [](const auto& each) { return each.param.name; });
+
+TEST(StoreWinner, FollowsTheProfile) {
+    Trial trial{.body = "st.u32 [%out], %t;", .threads = 5, .words = 1};
+    EXPECT_EQ(run(trial).out, Words{0});
+    trial.winner = StoreWinner::highest_lane;
+    EXPECT_EQ(run(trial).out, Words{4});
+}
+
+std::set<std::uint32_t> outcomes_over_seeds(Trial trial) {
+    std::set<std::uint32_t> outcomes;
+    for (trial.seed = 1; trial.seed <= 40; ++trial.seed) {
+        outcomes.insert(run(trial).out.front());
+    }
+    return outcomes;
+}
+
+TEST(Seeds, VaryTheWinningLaneAndTheLastBlock) {
+    const std::set<std::uint32_t> all{0, 1, 2, 3};
+    EXPECT_EQ(outcomes_over_seeds({.body = "st.u32 [%out], %t;", .threads = 4}), all);
+    EXPECT_EQ(outcomes_over_seeds({.body = "st.u32 [%out], %b;", .threads = 1, .blocks = 4}), all);
+}
+
+TEST(Seeds, InterleaveWarpsSoThatUpdatesAreLost) {
+    const Trial trial{.body = "ld.u32 %r0, [%out]; add.u32 %r0, %r0, 1; st.u32 [%out], %r0;",
+                      .threads = 64};
+    EXPECT_EQ(run(trial).out.front(), 2);
+    EXPECT_EQ(outcomes_over_seeds(trial), (std::set<std::uint32_t>{1, 2}));
+}
+
+} // namespace
+} // namespace warpglass::sim::test
