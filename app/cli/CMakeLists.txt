@@ -1,6 +1,3 @@
-if(NOT TARGET warpglass_run)
-  return()
-endif()
 find_package(CLI11 REQUIRED)
 add_subdirectory(report)
 

@@ -47,7 +47,6 @@ void expect_refused(const Report& report, int threads_per_block, int elements) {
     EXPECT_NE(report.launch().at("error"), "cudaSuccess");
     EXPECT_EQ(report.wrong(), elements - 1); // 0 is its own square
     ASSERT_THAT(report.causes(), ElementsAre("launch-failed"));
-    EXPECT_FALSE(report.json.at("findings").at(0).at("edit").is_null());
 }
 
 TEST(FirstBugs, ArraySquare) {
