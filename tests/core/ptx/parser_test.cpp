@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 namespace warpglass::ptx {
 namespace {
@@ -120,7 +121,9 @@ TEST(Names, AreThoseOfTheSource) {
 
 template <typename Property> void check_property(Property property) {
     const rc::detail::TestParams seeded{.seed = 1, .maxSuccess = 300};
-    const auto result = rc::detail::checkTestable(property, {}, seeded);
+    rc::detail::TestListenerAdapter quiet;
+    const auto result =
+        rc::detail::checkTestable(property, rc::detail::TestMetadata{}, seeded, quiet);
     std::ostringstream message;
     rc::detail::printResultMessage(result, message);
     EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << message.str();
