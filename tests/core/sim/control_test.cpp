@@ -288,7 +288,7 @@ TEST(Unsupported, CoversUnknownModifiersRegistersAndFunctions) {
     const auto feature = [](const std::string& body) {
         return run({.body = body}).result.unsupported.value_or(Unsupported{}).feature;
     };
-    EXPECT_EQ(feature("add.s16x2 %r0, %t, %t;"), "the instruction add.s16x2");
+    EXPECT_EQ(feature("add.tf32 %r0, %t, %t;"), "the instruction add.tf32");
     EXPECT_EQ(feature("add.u32 %p0, %t;"), "the instruction add.u32");
     EXPECT_EQ(feature("mov.u32 %r0, %pm0;"), "the special register %pm0");
     EXPECT_EQ(feature(call("", "__cudaCDP2Memset3DAsync", {})),
