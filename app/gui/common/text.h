@@ -1,0 +1,34 @@
+// Between the core's strings and Qt's. Whatever a program or a lesson wrote is escaped here before
+// it reaches rich text.
+#pragma once
+
+#include <QColor>
+#include <QString>
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+namespace warpglass::gui {
+
+[[nodiscard]] QString qt_text(std::string_view utf8);
+[[nodiscard]] QString qt_path(const std::filesystem::path& path);
+[[nodiscard]] std::filesystem::path std_path(const QString& path);
+
+// "63488", but "268,435,456".
+[[nodiscard]] QString count_text(std::uint64_t count);
+
+// Plain text in which `code` stands between backticks: without them, and as HTML.
+[[nodiscard]] QString prose_text(std::string_view text);
+[[nodiscard]] QString prose_html(std::string_view text);
+
+[[nodiscard]] QString code_html(const QString& text);
+[[nodiscard]] QString colored_html(const QString& html, const QColor& color);
+[[nodiscard]] QString link_html(const QString& target, const QString& html);
+
+// Tool tips guess whether their text is HTML: this shows plain text as it is.
+[[nodiscard]] QString plain_tip(const QString& text);
+// Buttons, menus and tabs take `&` for a mnemonic: this shows it as it is.
+[[nodiscard]] QString plain_caption(QString text);
+
+} // namespace warpglass::gui

@@ -1,0 +1,148 @@
+#include "app/gui/common/widgets.h"
+
+#include "app/gui/common/text.h"
+#include "app/gui/theme/theme.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QScrollBar>
+#include <QStyle>
+
+namespace warpglass::gui {
+
+Card::Card(const QString& accessible_name) : column_(new QVBoxLayout(this)) {
+    setProperty("role", "card");
+    setAccessibleName(accessible_name);
+    column_->setContentsMargins(14, 8, 10, 8);
+    column_->setSpacing(4);
+}
+
+ElidedLabel::ElidedLabel(const char* role) {
+    setProperty("role", role);
+    setTextFormat(Qt::PlainText);
+}
+
+void ElidedLabel::set_text(const QString& text) {
+    setText(text);
+    setToolTip(plain_tip(text));
+}
+
+QSize ElidedLabel::minimumSizeHint() const {
+    return {0, fontMetrics().height()};
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const bool fits = fontMetrics().horizontalAdvance(text()) <= width();
+    painter.drawText(rect(), static_cast<int>(alignment()) | Qt::TextSingleLine,
+                     fits ? text() : fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+}
+
+Page::Page(const char* name, const QString& accessible_name) {
+    setObjectName(name);
+    setAccessibleName(accessible_name);
+    setOpenLinks(false);
+    setFrameShape(QFrame::NoFrame);
+    setMinimumSize(120, 40);
+    document()->setDocumentMargin(0);
+    document()->setIndentWidth(20);
+}
+
+void Page::refresh_html(const QString& html) {
+    const int position = verticalScrollBar()->value();
+    setHtml(html);
+    verticalScrollBar()->setValue(position);
+}
+
+QVariant Page::loadResource(int /*type*/, const QUrl& /*name*/) {
+    // With no answer at all, the document would go and read the file by itself.
+    QImage blank(1, 1, QImage::Format_ARGB32);
+    blank.fill(Qt::transparent);
+    return blank;
+}
+
+QLabel* make_label(const char* role, const QString& text) {
+    auto* label = new QLabel;
+    label->setProperty("role", role);
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QPushButton* make_button(const char* name, const QString& text) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+QToolButton* make_icon_button(const char* name, const QString& icon, const QString& purpose) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setIcon(tinted_icon(icon, theme().muted));
+    button->setToolTip(purpose);
+    button->setAccessibleName(purpose);
+    return button;
+}
+
+QComboBox* make_chooser(const char* name, const QString& accessible_name) {
+    auto* chooser = new QComboBox;
+    chooser->setObjectName(name);
+    chooser->setAccessibleName(accessible_name);
+    chooser->setProperty("role", "code");
+    chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    chooser->setMinimumWidth(60);
+    chooser->setMaxVisibleItems(16);
+    return chooser;
+}
+
+void fill_chooser(QComboBox* chooser, const QStringList& entries, int current) {
+    chooser->clear();
+    chooser->addItems(entries);
+    chooser->setCurrentIndex(current);
+    chooser->setEnabled(entries.size() > 1);
+    chooser->setVisible(!entries.isEmpty());
+    chooser->setToolTip(plain_tip(chooser->currentText()));
+    chooser->view()->setMinimumWidth(std::min(chooser->sizeHint().width(), 640));
+}
+
+QSplitter* make_splitter(Qt::Orientation orientation, const QList<QWidget*>& parts) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(panel_gap);
+    splitter->setChildrenCollapsible(false);
+    for (QWidget* part : parts) {
+        splitter->addWidget(part);
+    }
+    return splitter;
+}
+
+QTableView* make_table(const char* name, const QString& accessible_name) {
+    auto* table = new QTableView;
+    table->setObjectName(name);
+    table->setAccessibleName(accessible_name);
+    table->setShowGrid(false);
+    table->setWordWrap(false);
+    table->setTabKeyNavigation(false);
+    table->setMinimumSize(80, 40);
+    table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table->setIconSize({13, 13});
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    table->verticalHeader()->setMinimumSectionSize(16);
+    table->verticalHeader()->setDefaultSectionSize(21);
+    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
+    table->horizontalHeader()->setHighlightSections(false);
+    table->horizontalHeader()->setStretchLastSection(true);
+    table->horizontalHeader()->setResizeContentsPrecision(100);
+    return table;
+}
+
+void set_tone(QWidget* widget, const char* tone) {
+    widget->setProperty("tone", tone);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
+} // namespace warpglass::gui

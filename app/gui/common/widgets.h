@@ -1,0 +1,66 @@
+// The small parts that the panels are made of. A role picks a look in resources/themes/widgets.qss.
+#pragma once
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFrame>
+#include <QLabel>
+#include <QPushButton>
+#include <QSplitter>
+#include <QTableView>
+#include <QTextBrowser>
+#include <QToolButton>
+
+namespace warpglass::gui {
+
+inline constexpr int panel_gap = 8;
+
+// A white panel with rounded corners, whose children go in a column.
+class Card : public QFrame {
+public:
+    explicit Card(const QString& accessible_name);
+
+    [[nodiscard]] QVBoxLayout* column() const { return column_; }
+
+private:
+    QVBoxLayout* column_;
+};
+
+// One line of plain text that gives way when there is no room, and then shows in its tool tip.
+class ElidedLabel : public QLabel {
+public:
+    explicit ElidedLabel(const char* role);
+
+    void set_text(const QString& text);
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+// Rich text that loads nothing, neither from the network nor from disk, and follows no link itself.
+class Page : public QTextBrowser {
+public:
+    Page(const char* name, const QString& accessible_name);
+
+    // Keeps the scroll position.
+    void refresh_html(const QString& html);
+    QVariant loadResource(int type, const QUrl& name) override;
+};
+
+// Its text is never taken for HTML.
+[[nodiscard]] QLabel* make_label(const char* role, const QString& text = {});
+[[nodiscard]] QPushButton* make_button(const char* name, const QString& text);
+[[nodiscard]] QToolButton* make_icon_button(const char* name, const QString& icon,
+                                            const QString& purpose);
+// A choice among names from the program. With only one entry it looks like a label.
+[[nodiscard]] QComboBox* make_chooser(const char* name, const QString& accessible_name);
+void fill_chooser(QComboBox* chooser, const QStringList& entries, int current);
+[[nodiscard]] QSplitter* make_splitter(Qt::Orientation orientation, const QList<QWidget*>& parts);
+// Rows of one height, so that a model of any length costs only what is visible.
+[[nodiscard]] QTableView* make_table(const char* name, const QString& accessible_name);
+
+// "right", "wrong" or "".
+void set_tone(QWidget* widget, const char* tone);
+
+} // namespace warpglass::gui

@@ -1,0 +1,21 @@
+// What each source line of the launch on show cost in memory traffic.
+#pragma once
+
+#include "app/gui/common/widgets.h"
+#include "app/gui/state/inspection.h"
+
+namespace warpglass::gui {
+
+class CostsPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit CostsPage(Inspection& inspection);
+
+private:
+    void refresh();
+
+    Inspection& inspection_;
+};
+
+} // namespace warpglass::gui

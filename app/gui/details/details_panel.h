@@ -1,0 +1,16 @@
+// The pages under the grid, with the selection beside them.
+#pragma once
+
+#include "app/gui/common/widgets.h"
+#include "app/gui/state/workbench.h"
+
+namespace warpglass::gui {
+
+class DetailsPanel : public Card {
+    Q_OBJECT
+
+public:
+    explicit DetailsPanel(Workbench& workbench);
+};
+
+} // namespace warpglass::gui

@@ -1,0 +1,198 @@
+#include "app/gui/details/findings_page.h"
+
+#include "app/gui/common/text.h"
+#include "app/gui/details/links.h"
+#include "app/gui/theme/theme.h"
+
+namespace warpglass::gui {
+namespace {
+
+constexpr int most_findings_shown = 100;
+
+QString paragraph(const QString& html, int indent = 0) {
+    return html.isEmpty() ? html
+                          : QString("<p style='margin:0 0 5px %1px'>").arg(indent) + html + "</p>";
+}
+
+QString quiet_paragraph(const QString& html) {
+    return paragraph(colored_html(html, theme().muted));
+}
+
+QString finding_html(const Recording& recording, const Finding& finding) {
+    const bool note = finding.severity == Severity::note;
+    QString title = prose_html(finding.title.empty() ? name_of(finding.kind) : finding.title);
+    if (finding.severity != Severity::error) {
+        title = (note ? FindingsPage::tr("Note: %1") : FindingsPage::tr("Warning: %1")).arg(title);
+    }
+    QString html = paragraph("<b>" + colored_html(title, note ? theme().text : theme().wrong) +
+                             "</b> &nbsp;" + line_link(recording, finding.line));
+    html += paragraph(prose_html(finding.message)) + paragraph(prose_html(finding.why));
+    if (!finding.advice.empty()) {
+        html += paragraph("<b>" + FindingsPage::tr("What to do:") + "</b> " +
+                          prose_html(finding.advice));
+    }
+    for (const RelatedLine& related : finding.related) {
+        html += paragraph(line_link(recording, related.line) + ' ' +
+                              colored_html(prose_html(related.message), theme().muted),
+                          12);
+    }
+    return html;
+}
+
+// These say how far the run can be trusted, so they show even while the cause is kept back.
+QString caveats_html(const Recording& recording) {
+    QString html;
+    if (recording.checks_pending) {
+        html += quiet_paragraph(FindingsPage::tr("Slower checks are still running."));
+    }
+    for (const std::string& gap : recording.gaps) {
+        html += quiet_paragraph("<b>" + FindingsPage::tr("Checked only in part.") + "</b> " +
+                                prose_html(gap));
+    }
+    for (const std::string& remark : recording.remarks) {
+        html += quiet_paragraph(prose_html(remark));
+    }
+    return html;
+}
+
+QString output_remarks_html(const Recording& recording) {
+    QString html;
+    for (const Output& output : recording.outputs) {
+        if (!output.remark.empty()) {
+            html +=
+                quiet_paragraph(code_html(qt_text(output.name)) + ": " + prose_html(output.remark));
+        }
+    }
+    return html;
+}
+
+} // namespace
+
+FindingsPage::FindingsPage(Workbench& workbench)
+    : workbench_(workbench), inspection_(workbench.inspection()),
+      page_(new Page("findings", tr("Findings"))),
+      tell_(make_button("tell_cause", tr("Show the cause"))),
+      try_edit_(make_button("try_edit", {})) {
+    try_edit_->setProperty("role", "offer");
+    try_edit_->setMinimumWidth(80);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 6, 0, 0);
+    column->setSpacing(4);
+    column->addWidget(page_, 1);
+    column->addWidget(tell_, 0, Qt::AlignLeft);
+    column->addWidget(try_edit_, 0, Qt::AlignLeft);
+
+    connect(&inspection_, &Inspection::changed, this, &FindingsPage::refresh);
+    connect(&workbench, &Workbench::state_changed, this, &FindingsPage::show_buttons);
+    connect(&workbench, &Workbench::opened, this, [this] { unfolded_.clear(); });
+    connect(page_, &Page::anchorClicked, this, &FindingsPage::follow, Qt::QueuedConnection);
+    connect(tell_, &QPushButton::clicked, &workbench, &Workbench::tell_cause);
+    connect(try_edit_, &QPushButton::clicked, this, [this] {
+        if (const OfferedEdit* edit = offered_edit()) {
+            workbench_.apply(edit->edits);
+        }
+    });
+}
+
+bool FindingsPage::is_kept_back() const {
+    const Recording* recording = inspection_.recording();
+    return recording != nullptr && !inspection_.revealed() &&
+           std::ranges::any_of(recording->findings, [this](const Finding& finding) {
+               return finding.severity != Severity::note &&
+                      !inspection_.disclosure().tells(finding.kind);
+           });
+}
+
+// Its offsets hold only for the text that was run.
+const OfferedEdit* FindingsPage::offered_edit() const {
+    const Recording* recording = inspection_.recording();
+    if (recording == nullptr || !workbench_.editable() ||
+        recording->sources != workbench_.files()) {
+        return nullptr;
+    }
+    for (const Finding& finding : recording->findings) {
+        if (finding.edit && inspection_.disclosure().tells(finding.kind)) {
+            return &*finding.edit;
+        }
+    }
+    return nullptr;
+}
+
+void FindingsPage::refresh() {
+    const Recording* recording = inspection_.recording();
+    page_->refresh_html(recording != nullptr ? findings_html(*recording) + caveats_html(*recording)
+                                             : QString());
+    show_buttons();
+}
+
+void FindingsPage::show_buttons() {
+    const OfferedEdit* edit = offered_edit();
+    tell_->setVisible(is_kept_back());
+    try_edit_->setVisible(edit != nullptr);
+    if (edit != nullptr) {
+        const QString label = prose_text(edit->label).simplified();
+        const QString shown =
+            try_edit_->fontMetrics().elidedText(label, Qt::ElideRight, width() - 80);
+        try_edit_->setText(tr("Try: %1").arg(plain_caption(shown)));
+        try_edit_->setToolTip(plain_tip(label + '\n' + tr("Undo takes it back.")));
+    }
+}
+
+QString FindingsPage::findings_html(const Recording& recording) const {
+    QString html;
+    int shown = 0;
+    for (std::uint32_t index = 0; index < recording.findings.size(); ++index) {
+        const Finding& finding = recording.findings[index];
+        if (!finding.follows_from && inspection_.disclosure().tells(finding.kind) &&
+            ++shown <= most_findings_shown) {
+            html += (shown > 1 ? "<p style='margin:0; font-size:4px'>&nbsp;</p>" : "") +
+                    finding_html(recording, finding) + consequences_html(recording, index);
+        }
+    }
+    if (shown > most_findings_shown) {
+        html +=
+            quiet_paragraph(tr("%1 more findings are not shown.").arg(shown - most_findings_shown));
+    }
+    if (is_kept_back()) {
+        html += paragraph("<b>" + tr("Can you find the cause?") + "</b>") +
+                paragraph(tr("Click threads and values to see what happened. The answer stays "
+                             "hidden until you ask for it."));
+    } else if (shown == 0 && !recording.checks_pending) {
+        html += paragraph(recording.status == Status::finished
+                              ? tr("The checks found no fault in this run.")
+                              : prose_html(recording.status_detail));
+    }
+    return inspection_.revealed() ? html + output_remarks_html(recording) : html;
+}
+
+QString FindingsPage::consequences_html(const Recording& recording, std::uint32_t cause) const {
+    QString html;
+    int count = 0;
+    for (const Finding& finding : recording.findings) {
+        if (finding.follows_from == cause && inspection_.disclosure().tells(finding.kind)) {
+            ++count;
+            html += paragraph(
+                line_link(recording, finding.line) + ' ' + prose_html(finding.message), 12);
+        }
+    }
+    if (count == 0) {
+        return {};
+    }
+    const bool open = unfolded_.contains(cause);
+    const QString caption =
+        open ? tr("Hide what follows from it") : tr("Show what follows from it (%1)").arg(count);
+    return paragraph(link_html(QString("fold:%1").arg(cause), caption)) + (open ? html : QString());
+}
+
+void FindingsPage::follow(const QUrl& link) {
+    if (link.scheme() != "fold") {
+        follow_link(inspection_, link);
+        return;
+    }
+    if (const std::uint32_t cause = link.path().toUInt(); unfolded_.erase(cause) == 0) {
+        unfolded_.insert(cause);
+    }
+    refresh();
+}
+
+} // namespace warpglass::gui

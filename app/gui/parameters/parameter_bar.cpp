@@ -1,0 +1,203 @@
+#include "app/gui/parameters/parameter_bar.h"
+
+#include "app/gui/common/text.h"
+#include "app/gui/parameters/slider_scale.h"
+#include "core/base/errors.h"
+
+#include <QLineEdit>
+#include <QMenu>
+#include <QSlider>
+#include <QToolTip>
+
+namespace warpglass::gui {
+
+class ParameterControl : public QWidget {
+public:
+    ParameterControl(Workbench& workbench, const lesson::Control& control, bool whole)
+        : workbench_(workbench), name_(control.name), scale_(control, whole), whole_(whole),
+          slider_(new QSlider(Qt::Horizontal)), field_(new QLineEdit) {
+        const QString name = qt_text(name_);
+        const QString label = control.label.empty() ? name : qt_text(control.label);
+        setToolTip(plain_tip(label));
+        slider_->setObjectName("slider_" + name);
+        slider_->setAccessibleName(label);
+        slider_->setRange(0, scale_.last_position());
+        slider_->setPageStep(8);
+        slider_->setMinimumWidth(48);
+        field_->setObjectName("field_" + name);
+        field_->setAccessibleName(label);
+        field_->setProperty("role", "code");
+        field_->setAlignment(Qt::AlignCenter);
+        const auto digits = static_cast<int>(QString::number(control.maximum, 'f', 0).size());
+        field_->setFixedWidth(20 + 8 * std::clamp(whole ? digits : 7, 3, 10));
+        auto* row = new QHBoxLayout(this);
+        row->setContentsMargins({});
+        row->addWidget(make_label("code", name));
+        row->addWidget(slider_, 1);
+        row->addWidget(field_);
+        connect(slider_, &QSlider::valueChanged, this, [this](int position) {
+            const double value = scale_.value_at(position);
+            set(whole_ ? QString::number(value, 'f', 0) : QString::number(value, 'g', 7));
+        });
+        connect(field_, &QLineEdit::editingFinished, this, [this] {
+            if (field_->isModified()) {
+                set(field_->text().trimmed());
+            }
+        });
+    }
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+
+    // Null while the source has no such parameter.
+    void show_value(const source::Parameter* parameter) {
+        setEnabled(parameter != nullptr && workbench_.editable());
+        if (parameter != nullptr) {
+            const QSignalBlocker quiet(slider_);
+            slider_->setValue(scale_.position_near(parameter->number()));
+            field_->setText(qt_text(parameter->text()));
+            field_->setCursorPosition(0);
+            set_tone(field_, "");
+        }
+    }
+
+private:
+    void set(const QString& value) {
+        try {
+            workbench_.set_parameter(name_, value.toStdString());
+            set_tone(field_, "");
+        } catch (const InputError& error) {
+            set_tone(field_, "wrong");
+            field_->setAccessibleDescription(qt_text(error.what()));
+            QToolTip::showText(field_->mapToGlobal(field_->rect().bottomLeft()),
+                               plain_tip(qt_text(error.what())), field_);
+        }
+    }
+
+    Workbench& workbench_;
+    std::string name_;
+    SliderScale scale_;
+    bool whole_;
+    QSlider* slider_;
+    QLineEdit* field_;
+};
+
+ParameterBar::ParameterBar(Workbench& workbench)
+    : Card(tr("Parameters")), workbench_(workbench), scroller_(new QScrollArea),
+      grid_(new QGridLayout), presets_(make_button("presets", {})) {
+    auto* rows = new QWidget;
+    rows->setObjectName("parameter_rows");
+    rows->setLayout(grid_);
+    grid_->setContentsMargins({});
+    grid_->setHorizontalSpacing(18);
+    grid_->setVerticalSpacing(4);
+    scroller_->setWidget(rows);
+    scroller_->setWidgetResizable(true);
+    scroller_->setFocusPolicy(Qt::NoFocus);
+    scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    presets_->setProperty("role", "menu");
+    presets_->setFixedWidth(190);
+    presets_->setMenu(new QMenu(this));
+    presets_->menu()->setToolTipsVisible(true);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(18);
+    row->addWidget(scroller_, 1);
+    row->addWidget(presets_);
+    column()->addLayout(row);
+
+    connect(&workbench, &Workbench::opened, this, &ParameterBar::start_over);
+    connect(&workbench, &Workbench::files_changed, this, &ParameterBar::show_values);
+    connect(&workbench, &Workbench::state_changed, this, &ParameterBar::show_preset);
+}
+
+void ParameterBar::start_over() {
+    qDeleteAll(std::exchange(controls_, {}));
+    presets_->menu()->clear();
+    if (const std::shared_ptr<const lesson::Lesson>& lesson = workbench_.document().lesson) {
+        const std::vector<source::Parameter> opening = source::find_parameters(lesson->start.files);
+        for (const lesson::Control& control : lesson->controls) {
+            const auto found = std::ranges::find(opening, control.name, &source::Parameter::name);
+            if (found != opening.end()) {
+                add_control(control, *found);
+            }
+        }
+        for (const lesson::Preset& preset : lesson->presets) {
+            QAction* action = presets_->menu()->addAction(plain_caption(qt_text(preset.name)));
+            action->setToolTip(plain_tip(qt_text(preset.note)));
+            connect(action, &QAction::triggered, this, [this, preset] {
+                try {
+                    workbench_.choose_preset(preset);
+                } catch (const InputError& error) {
+                    emit workbench_.notice(qt_text(error.what()));
+                }
+            });
+        }
+    }
+    presets_->setVisible(!presets_->menu()->isEmpty());
+    show_values();
+}
+
+void ParameterBar::add_control(const lesson::Control& control, const source::Parameter& parameter) {
+    controls_.push_back(new ParameterControl(workbench_, control, !is_floating(parameter.type)));
+}
+
+void ParameterBar::show_values() {
+    constexpr std::size_t most_controls = 64;
+    const std::vector<source::Parameter> parameters = source::find_parameters(workbench_.files());
+    const auto parameter_of = [&](const ParameterControl* control) {
+        const auto found = std::ranges::find(parameters, control->name(), &source::Parameter::name);
+        return found != parameters.end() ? &*found : nullptr;
+    };
+    // A lesson's controls are fixed. Those of any other program come and go with its text.
+    if (!workbench_.document().lesson) {
+        std::erase_if(controls_, [&](ParameterControl* control) {
+            const bool gone = parameter_of(control) == nullptr;
+            if (gone) {
+                delete control;
+            }
+            return gone;
+        });
+        for (const source::Parameter& parameter : parameters) {
+            if (controls_.size() < most_controls &&
+                std::ranges::count(controls_, parameter.name, &ParameterControl::name) == 0) {
+                add_control(guessed_control(parameter), parameter);
+            }
+        }
+    }
+    for (ParameterControl* control : controls_) {
+        control->show_value(parameter_of(control));
+    }
+    arrange();
+    setVisible(!controls_.empty() || !presets_->isHidden());
+}
+
+void ParameterBar::arrange() {
+    constexpr int row_height = 32;
+    constexpr int most_rows_in_view = 2;
+    const auto count = static_cast<int>(controls_.size());
+    const int room = width() - (presets_->isHidden() ? 0 : presets_->width());
+    const int fitting = std::max(1, room / 215);
+    const int rows = std::max(1, (count + fitting - 1) / fitting);
+    const int columns = std::max(1, (count + rows - 1) / rows);
+    for (int index = 0; index < count; ++index) {
+        if (const QLayoutItem* placed = grid_->itemAtPosition(index / columns, index % columns);
+            placed == nullptr || placed->widget() != controls_[index]) {
+            grid_->removeWidget(controls_[index]);
+            grid_->addWidget(controls_[index], index / columns, index % columns);
+        }
+    }
+    scroller_->setFixedHeight(std::min(rows, most_rows_in_view) * row_height - 2);
+}
+
+void ParameterBar::show_preset() {
+    const lesson::Preset* preset = workbench_.preset();
+    const QString text = preset != nullptr ? qt_text(preset->name) : tr("Presets");
+    presets_->setText(plain_caption(presets_->fontMetrics().elidedText(text, Qt::ElideRight, 150)));
+    presets_->setAccessibleName(tr("Preset: %1").arg(preset != nullptr ? text : tr("none")));
+    presets_->setToolTip(preset != nullptr ? plain_tip(qt_text(preset->note)) : QString());
+}
+
+void ParameterBar::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
+}
+
+} // namespace warpglass::gui

@@ -1,0 +1,74 @@
+// warpglass-window, which `warpglass` and `warpglass open` start.
+#include "app/gui/theme/theme.h"
+#include "app/gui/window/startup.h"
+#include "core/base/errors.h"
+#include "core/run/logging.h"
+
+#include <QApplication>
+#include <QScreen>
+
+#include <clocale>
+#include <iostream>
+
+namespace {
+
+using namespace warpglass;
+using namespace warpglass::gui;
+
+constexpr QSize preferred_size(1600, 900);
+
+// Without a display Qt would abort, where a screenshot needs none and anything else needs a reason.
+void choose_platform(bool screenshot) {
+    const auto is_set = [](const char* name) { return !qEnvironmentVariableIsEmpty(name); };
+    if (screenshot && !is_set("QT_QPA_PLATFORM")) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    if (!is_set("QT_QPA_PLATFORM") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+        throw Unavailable("there is no display to open the window on; `warpglass run` needs none");
+    }
+}
+
+int run_window(int argc, char** argv) {
+    QStringList arguments;
+    for (int index = 0; index < argc; ++index) {
+        arguments << QString::fromLocal8Bit(argv[index]);
+    }
+    const StartOptions options = parse_arguments(arguments);
+    const bool screenshot = !options.screenshot.isEmpty();
+    run::start_logging(options.verbose);
+    choose_platform(screenshot);
+
+    int only_the_name = 1;
+    const QApplication application(only_the_name, argv);
+    // Qt takes the user's locale for C's, and the core reads and writes numbers with a point.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setApplicationName("Warpglass");
+    apply_theme(system_theme_name());
+    MainWindow window(screenshot ? Workbench::Saving::off : Workbench::Saving::on);
+    window.resize(screenshot ? preferred_size
+                             : preferred_size.boundedTo(window.screen()->availableSize()));
+    open_at_start(window, options);
+    window.show();
+    if (screenshot) {
+        take_screenshot(window, options.screenshot);
+        return 0;
+    }
+    return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run_window(argc, argv);
+    } catch (const InputError& error) {
+        std::cerr << "warpglass: " << error.what() << '\n';
+        return 2;
+    } catch (const Unavailable& error) {
+        std::cerr << "warpglass: " << error.what() << '\n';
+        return 3;
+    } catch (const std::exception& error) {
+        std::cerr << "warpglass: this is a fault in Warpglass itself: " << error.what() << '\n';
+        return 3;
+    }
+}

@@ -1,0 +1,63 @@
+#include "app/gui/state/run_control.h"
+
+namespace warpglass::gui {
+
+RunControl::RunControl() {
+    connect(&queue_, &RunQueue::progressed, this, &RunControl::note_progress);
+    connect(&queue_, &RunQueue::first_picture, this, &RunControl::take);
+    connect(&queue_, &RunQueue::finished, this, &RunControl::take);
+    connect(&queue_, &RunQueue::failed, this, [this](const RunFailure& failure) {
+        failure_ = failure;
+        emit failed();
+        emit changed();
+    });
+}
+
+void RunControl::start(RunQueue::RequestMaker make_request, Manner manner) {
+    manner_ = manner;
+    progress_ = {};
+    failure_.reset();
+    running_for_.invalidate();
+    pictured_ = false;
+    queue_.start(std::move(make_request));
+    emit changed();
+}
+
+void RunControl::stop() {
+    if (manner_ == Manner::quiet) {
+        queue_.abandon();
+        emit changed();
+    } else {
+        queue_.stop();
+    }
+}
+
+void RunControl::reset() {
+    queue_.abandon();
+    failure_.reset();
+    long_ = false;
+    emit changed();
+}
+
+void RunControl::note_progress(const run::Progress& progress) {
+    progress_ = progress;
+    if (progress.stage == run::Progress::Stage::compiling) {
+        running_for_.invalidate();
+    } else if (!running_for_.isValid()) {
+        running_for_.start();
+    }
+    emit changed();
+}
+
+void RunControl::take(const std::shared_ptr<const Recording>& recording) {
+    constexpr qint64 longest_live_milliseconds = 4000;
+    if (!std::exchange(pictured_, true)) {
+        long_ = running_for_.isValid() && running_for_.hasExpired(longest_live_milliseconds);
+    }
+    if (manner_ == Manner::normal || !queue_.busy()) {
+        emit recorded(recording);
+    }
+    emit changed();
+}
+
+} // namespace warpglass::gui

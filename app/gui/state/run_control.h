@@ -1,0 +1,49 @@
+// The state of the present run, and the rule for when a change may start one by itself.
+#pragma once
+
+#include "app/gui/state/run_queue.h"
+
+#include <QElapsedTimer>
+
+namespace warpglass::gui {
+
+class RunControl : public QObject {
+    Q_OBJECT
+
+public:
+    // A quiet run repeats the one on show to add to it: only its final, whole result counts.
+    enum class Manner : std::uint8_t { normal, quiet };
+
+    RunControl();
+
+    void start(RunQueue::RequestMaker make_request, Manner manner);
+    void stop();
+    // For a new document: drops the run, and forgets how long runs take.
+    void reset();
+
+    [[nodiscard]] bool busy() const { return queue_.busy(); }
+    [[nodiscard]] const run::Progress& progress() const { return progress_; }
+    [[nodiscard]] const std::optional<RunFailure>& failure() const { return failure_; }
+    // Whether the latest picture took too long, compiling aside, to redo at each move of a slider.
+    [[nodiscard]] bool is_long() const { return long_; }
+
+signals:
+    void changed();
+    // The first picture, and then the final one.
+    void recorded(const std::shared_ptr<const warpglass::Recording>& recording);
+    void failed();
+
+private:
+    void note_progress(const run::Progress& progress);
+    void take(const std::shared_ptr<const Recording>& recording);
+
+    RunQueue queue_;
+    Manner manner_ = Manner::normal;
+    run::Progress progress_;
+    std::optional<RunFailure> failure_;
+    QElapsedTimer running_for_;
+    bool pictured_ = false;
+    bool long_ = false;
+};
+
+} // namespace warpglass::gui

@@ -1,0 +1,129 @@
+// Everything that the learner can do to the open document, without any widget: the panels call
+// this, and follow its signals and the Inspection's.
+#pragma once
+
+#include "app/gui/state/document.h"
+#include "app/gui/state/inspection.h"
+#include "app/gui/state/run_control.h"
+#include "app/gui/state/work_store.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+namespace warpglass::gui {
+
+struct RunOptions {
+    std::optional<Engine> engine; // none for `auto`
+    std::string device;
+    BuildKind build = BuildKind::optimised;
+
+    bool operator==(const RunOptions&) const = default;
+};
+
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Saving : std::uint8_t { on, off };
+
+    explicit Workbench(Saving saving);
+    ~Workbench() override;
+
+    [[nodiscard]] Inspection& inspection() { return inspection_; }
+    [[nodiscard]] const RunControl& runs() const { return runs_; }
+    [[nodiscard]] const WorkStore& store() const { return store_; }
+    [[nodiscard]] const Document& document() const { return document_; }
+    [[nodiscard]] const std::vector<SourceFile>& files() const { return files_; }
+    [[nodiscard]] const RunOptions& options() const { return options_; }
+    [[nodiscard]] const std::vector<expect::Expected>& expected() const { return expected_; }
+    // Null outside a lesson.
+    [[nodiscard]] const LessonGuide* guide() const { return guide_.get(); }
+    [[nodiscard]] bool editable() const { return document_.kind != Document::Kind::replay; }
+    [[nodiscard]] bool solution_shown() const { return solution_shown_; }
+    // With the learner's parameters; none if there is no solution.
+    [[nodiscard]] std::vector<SourceFile> solution_files() const;
+    // The preset whose values, device and build are all in force; or null.
+    [[nodiscard]] const lesson::Preset* preset() const;
+
+    // A run is under way, or about to start.
+    [[nodiscard]] bool busy() const { return runs_.busy() || run_timer_.isActive(); }
+    // The code or the options have changed since the last run, and wait for Run.
+    [[nodiscard]] bool stale() const;
+
+    // Brings back the saved edits, and runs it.
+    void open(Document document);
+
+    // What the learner typed. It runs by itself only if just a parameter's value changed.
+    void edit(std::vector<SourceFile> files);
+    // These change the code as one undoable step, and run it.
+    void replace(std::vector<SourceFile> files);
+    void reset();
+    void apply(const std::vector<TextEdit>& edits);
+    void choose_preset(const lesson::Preset& preset);
+    // Throws InputError for an unknown name or a bad value.
+    void set_parameter(const std::string& name, const std::string& value);
+
+    void set_options(const RunOptions& options);
+    void set_expected(std::vector<expect::Expected> expected);
+    // Writes a program back to its own files. Throws InputError.
+    void save();
+
+    void run();
+    void run_solution();
+    void stop();
+
+    void show_solution(bool shown);
+    void go_to_step(std::size_t step);
+    void give_hint();
+    void tell_cause();
+
+signals:
+    void opened();
+    void files_changed();
+    void guide_changed();
+    // Of busy(), stale(), the options, the solution's showing, or anything in runs().
+    void state_changed();
+    void notice(const QString& text);
+
+private:
+    void restore_work();
+    void save_work();
+    void watch_files();
+    void take_outside_changes();
+    void set_files(std::vector<SourceFile> files);
+    void run_soon();
+    void run_live();
+    void start_run(RunControl::Manner manner);
+    void show_recording(const std::shared_ptr<const Recording>& recording);
+    void look_for_edit();
+    void follow_guide();
+    [[nodiscard]] Disclosure disclosure_of(const Recording* recording) const;
+
+    Saving saving_;
+    WorkStore store_;
+    Document document_;
+    std::vector<SourceFile> files_;
+    RunOptions options_;
+    std::optional<Engine> chosen_engine_; // the learner's, which a preset overrides only for itself
+    std::vector<expect::Expected> expected_;
+    std::unique_ptr<LessonGuide> guide_;
+    bool solution_shown_ = false;
+    bool wants_solution_ = false; // runs are of the solution, until the learner's own code is run
+    QString store_problem_;       // already reported
+
+    struct Requested {
+        std::vector<SourceFile> files;
+        RunOptions options;
+        bool solution = false;
+        bool tried_edits = false;
+    } requested_;
+
+    Inspection inspection_;
+    QTimer run_timer_;
+    QTimer save_timer_;
+    QTimer outside_timer_;
+    QFileSystemWatcher watcher_;
+    RunControl runs_;
+};
+
+} // namespace warpglass::gui

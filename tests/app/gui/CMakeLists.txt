@@ -1,0 +1,4 @@
+if(TARGET warpglass-window)
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  warpglass_test(window warpglass_gui Qt6::Test NEEDS warpglass-window)
+endif()

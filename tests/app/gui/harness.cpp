@@ -1,0 +1,185 @@
+#include "tests/app/gui/harness.h"
+
+#include "app/gui/common/text.h"
+#include "app/gui/theme/theme.h"
+#include "app/gui/window/startup.h"
+#include "core/run/logging.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QLineEdit>
+#include <QMenu>
+
+#include <clocale>
+
+namespace warpglass::gui {
+namespace {
+
+class QtEnvironment : public testing::Environment {
+    void SetUp() override {
+        state_.emplace();
+        qputenv("XDG_STATE_HOME", state_->path().c_str());
+        qputenv("XDG_RUNTIME_DIR", state_->path().c_str());
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        run::start_logging(false);
+        application_.emplace(count_, &name_);
+        std::setlocale(LC_NUMERIC, "C");
+        apply_theme("light");
+    }
+
+    void TearDown() override {
+        application_.reset();
+        state_.reset();
+    }
+
+    int count_ = 1;
+    std::string text_ = "test_window";
+    char* name_ = text_.data();
+    std::optional<TemporaryFolder> state_;
+    std::optional<QApplication> application_;
+};
+
+[[maybe_unused]] const testing::Environment* const qt_environment =
+    testing::AddGlobalTestEnvironment(new QtEnvironment);
+
+} // namespace
+
+WindowTest::WindowTest() {
+    qputenv("XDG_DATA_HOME", home.path().c_str());
+}
+
+void WindowTest::make_window() {
+    window.reset();
+    window = std::make_unique<MainWindow>();
+    window->resize(1600, 900);
+    window->show();
+    window->activateWindow();
+}
+
+void WindowTest::start(const QStringList& arguments) {
+    make_window();
+    const QString engine = qEnvironmentVariable("WARPGLASS_TEST_ENGINE", "sim");
+    open_at_start(*window, parse_arguments(QStringList{"test", "--engine", engine} + arguments));
+    settle();
+}
+
+void WindowTest::show(const Recording& recording, const Disclosure& disclosure) {
+    const auto shared = std::make_shared<const Recording>(recording);
+    if (!window) {
+        make_window();
+        Document document;
+        document.kind = Document::Kind::replay;
+        document.program.files = recording.sources;
+        workbench().open(document);
+    }
+    workbench().inspection().show(shared, disclosure);
+    settle();
+}
+
+bool WindowTest::wait_until(const std::function<bool()>& condition) {
+    constexpr int patience_milliseconds = 240'000;
+    QEventLoop loop;
+    QTimer poll;
+    QObject::connect(&poll, &QTimer::timeout, &loop, [&] {
+        if (condition()) {
+            loop.quit();
+        }
+    });
+    poll.start(10);
+    QTimer::singleShot(patience_milliseconds, &loop, &QEventLoop::quit);
+    loop.exec();
+    return condition();
+}
+
+void WindowTest::settle() {
+    ASSERT_TRUE(wait_until([this] { return !workbench().busy(); }));
+    for (int turn = 0; turn < 3; ++turn) {
+        QCoreApplication::processEvents();
+    }
+}
+
+void WindowTest::photograph(const QString& name) {
+    const QString folder = qEnvironmentVariable("WARPGLASS_TEST_SCREENSHOTS");
+    if (!folder.isEmpty()) {
+        settle();
+        QDir().mkpath(folder);
+        EXPECT_TRUE(window->grab().save(folder + '/' + name + ".png"));
+    }
+}
+
+void WindowTest::click(const QString& button) {
+    auto* widget = find<QAbstractButton>(button);
+    ASSERT_TRUE(widget->isVisible() && widget->isEnabled()) << button.toStdString();
+    QTest::mouseClick(widget, Qt::LeftButton);
+}
+
+void WindowTest::type_into(const QString& field, const QString& text) {
+    auto* line = find<QLineEdit>(field);
+    line->selectAll();
+    QTest::keyClicks(line, text);
+    QTest::keyClick(line, Qt::Key_Return);
+}
+
+void WindowTest::choose(const QString& menu_button, const QString& entry) {
+    QMenu* menu = find<QPushButton>(menu_button)->menu();
+    emit menu->aboutToShow();
+    for (QAction* action : menu->actions()) {
+        if (action->text() == entry) {
+            action->trigger();
+            return;
+        }
+    }
+    FAIL() << "no entry " << entry.toStdString();
+}
+
+void WindowTest::retype(const QString& before, const QString& after) {
+    ASSERT_TRUE(editor()->findFirst(before, false, true, false, false, true, 0, 0))
+        << before.toStdString();
+    QTest::keyClicks(editor(), after);
+    editor()->cancelList();
+}
+
+void WindowTest::click_thread(ThreadId thread) {
+    QTest::mouseClick(grid()->viewport(), Qt::LeftButton, {},
+                      grid()->box_of(thread).center().toPoint());
+}
+
+void WindowTest::click_value(std::uint64_t index) {
+    QTest::mouseClick(values()->viewport(), Qt::LeftButton, {},
+                      values()->box_of(index).center().toPoint());
+}
+
+std::string WindowTest::label(const QString& name) {
+    const auto* widget = find<QLabel>(name);
+    return widget->isVisible() ? widget->text().toStdString() : "";
+}
+
+std::string WindowTest::page(const QString& name) {
+    return find<QTextBrowser>(name)->toPlainText().simplified().toStdString();
+}
+
+std::string WindowTest::tone() {
+    return find<QWidget>("verdict")->property("tone").toString().toStdString();
+}
+
+std::string WindowTest::legend() {
+    return find<QWidget>("legend")->accessibleName().toStdString();
+}
+
+std::string WindowTest::annotations() {
+    QString all;
+    for (int line = 0; line < editor()->lines(); ++line) {
+        all += editor()->annotation(line);
+    }
+    return all.simplified().toStdString();
+}
+
+const Recording& WindowTest::recording() {
+    const Recording* shown = workbench().inspection().recording();
+    if (shown == nullptr) {
+        throw std::logic_error("no run is on show: " + label("sentence"));
+    }
+    return *shown;
+}
+
+} // namespace warpglass::gui
