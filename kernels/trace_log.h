@@ -50,6 +50,7 @@ enum SideKind : std::uint32_t {
     no_entry,
     grid_started,
     child_launched,
+    child_refused, // the launch that this thread last began has failed
     heap_taken,
     heap_returned,
     asserted,

@@ -289,9 +289,13 @@ RECORDER cudaError_t warpglass_trace_launch_child(unsigned char* arguments, cuda
     const std::uint64_t tag =
         is_on() ? *reinterpret_cast<std::uint64_t*>(arguments + warpglass_trace.tag_offset) : 0;
     const cudaError_t error = cudaLaunchDeviceV2(arguments, stream);
-    if (tag - 1 < warpglass_trace.side_entries) {
+    if (error == cudaSuccess && tag - 1 < warpglass_trace.side_entries) {
         warpglass_trace.side[tag - 1].words[1] = reinterpret_cast<std::uint64_t>(stream);
-        warpglass_trace.side[tag - 1].error = error;
+    } else if (error != cudaSuccess) {
+        // Launches past the pending limit all get one buffer, so its tag may be any of theirs.
+        if (SideEntry* entry = add_side_entry(child_refused, needs_caller)) {
+            entry->error = error;
+        }
     }
     return error;
 }

@@ -154,10 +154,14 @@ private:
         std::ranges::stable_sort(log.side, {}, [](const SideEntry* entry) {
             return ThreadId{entry->block, entry->thread};
         });
-        for (const SideEntry* entry : log.side) {
+        for (std::size_t i = 0; i < log.side.size(); ++i) {
+            const SideEntry* entry = log.side[i];
             if (entry->kind == child_launched) {
                 const std::uint64_t tag = static_cast<std::uint64_t>(entry - log_.side.data()) + 1;
-                const events::ChildLaunch child = child_of(grid, *entry, tag);
+                events::ChildLaunch child = child_of(grid, *entry, tag);
+                if (i + 1 < log.side.size() && log.side[i + 1]->kind == child_refused) {
+                    child.error = static_cast<CudaError>(log.side[i + 1]->error);
+                }
                 observer.on_child_launch(child);
                 if (child.error == CudaError::success) {
                     children.emplace_back(child, tag);
