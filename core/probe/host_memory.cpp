@@ -25,14 +25,17 @@ WARPGLASS_WEAK void* __asan_get_report_address();
 WARPGLASS_WEAK int __asan_get_report_access_type();
 
 namespace warpglass::probe {
-namespace {
 
-void set_poison(Address start, Address end, bool poisoned) {
+// The sanitizer cannot poison the first bytes of an 8-byte word and spare the rest, so a range that
+// ends with its buffer is rounded up. Registered host memory has neighbours right behind it.
+void SanitizedMemory::set_poison(Address start, Address end, bool poisoned) const {
+    constexpr Address word = 8;
+    if (end % word != 0 && buffers_.containing(end) == no_buffer && !locate(end - 1)) {
+        end += word - end % word;
+    }
     (poisoned ? __asan_poison_memory_region
               : __asan_unpoison_memory_region)(reinterpret_cast<const void*>(start), end - start);
 }
-
-} // namespace
 
 bool SanitizedMemory::is_mapped(Address address) const {
     // The kernel says whether it can read a byte by taking it into a pipe.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/compile/host_map.h"
+#include "core/events/buffer_table.h"
 #include "core/events/host_events.h"
 
 #include <map>
@@ -10,7 +11,8 @@ namespace warpglass::probe {
 
 class SanitizedMemory final : public events::HostMemory {
 public:
-    explicit SanitizedMemory(const compile::HostMap& map) : map_(map) {}
+    SanitizedMemory(const compile::HostMap& map, const events::BufferTable& buffers)
+        : map_(map), buffers_(buffers) {}
 
     [[nodiscard]] bool is_mapped(Address address) const override;
     [[nodiscard]] std::optional<events::HostObject> locate(Address address) const override;
@@ -23,8 +25,10 @@ public:
 
 private:
     [[nodiscard]] SourceLine learners_line(void* const* trace, std::size_t size) const;
+    void set_poison(Address start, Address end, bool poisoned) const;
 
     const compile::HostMap& map_;
+    const events::BufferTable& buffers_;
     std::map<Address, Address> poisoned_; // start to end; they do not overlap
     bool lifted_ = false;
 };

@@ -66,9 +66,9 @@ private:
 Session::Session(Settings settings, const std::filesystem::path& folder)
     : settings_(std::move(settings)), folder_(folder), progress_(map_progress(folder / "progress")),
       journal_(folder / "journal"),
-      host_memory_(settings_.host), context_{buffers_,         host_memory_,
-                                             settings_.device, engine_of(settings_.mode),
-                                             settings_.build,  settings_.ptx},
+      host_memory_(settings_.host, buffers_), context_{buffers_,         host_memory_,
+                                                       settings_.device, engine_of(settings_.mode),
+                                                       settings_.build,  settings_.ptx},
       host_checks_(is_checked(settings_.mode) ? checks::make_host_checks(context_) : nullptr),
       device_checks_(
           is_checked(settings_.mode)
