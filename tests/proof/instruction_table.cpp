@@ -99,9 +99,9 @@ std::string store_result(const std::string& type) {
 std::string kernel_of(const InstructionCase& instruction, const std::string& name) {
     std::ostringstream ptx;
     ptx << ".visible .entry " << name << "(.param .u64 trials)\n{\n"
-        << ".reg .pred tpred;\n.reg .b16 tb16, ub16, vb16;\n.reg .b32 tb32, ub32, vb32, word, "
+        << ".reg .pred tpred;\n.reg .b16 tb16, ub16;\n.reg .b32 tb32, ub32, word, "
            "block, shared_cell;\n"
-        << ".reg .b64 tb64, ub64, vb64, trial, cell;\n.shared .align 8 .b8 cells[256];\n"
+        << ".reg .b64 tb64, ub64, trial, cell;\n.shared .align 8 .b8 cells[256];\n"
         << ".reg " << register_type(instruction.result_type) << " out;\n"
         << "mov.u32 word, %tid.x;\nmov.u32 shared_cell, cells;\n"
         << "mad.lo.u32 shared_cell, word, 8, shared_cell;\n"

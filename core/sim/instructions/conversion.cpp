@@ -31,14 +31,15 @@ float canonical_single(float a) {
 template <typename T> T rounded_to_nearest(T a) {
     return canonical(std::nearbyint(a));
 }
+// Without SSE4 these three would hand a signalling NaN back as it came.
 template <typename T> T rounded_down(T a) {
-    return canonical(std::floor(a));
+    return canonical(a != a ? a + a : std::floor(a));
 }
 template <typename T> T rounded_up(T a) {
-    return canonical(std::ceil(a));
+    return canonical(a != a ? a + a : std::ceil(a));
 }
 template <typename T> T truncated(T a) {
-    return canonical(std::trunc(a));
+    return canonical(a != a ? a + a : std::trunc(a));
 }
 
 // Out of range gives the nearest limit. NaN gives 0 between 32-bit types, and else the top bit.

@@ -35,9 +35,14 @@ template <typename T> T square_root(T a) {
     return canonical(std::sqrt(a));
 }
 
+// The sign of a double NaN survives, and printf shows it.
+template <typename T> T opposite(T a) {
+    return sizeof(T) == 8 && a != a ? a : -a;
+}
+
 template <typename T, bool NegateProduct = false, bool NegateAddend = false>
 T fused(T a, T b, T c) {
-    return canonical(std::fma(NegateProduct ? -a : a, b, NegateAddend ? -c : c));
+    return canonical(std::fma(NegateProduct ? opposite(a) : a, b, NegateAddend ? opposite(c) : c));
 }
 
 template <typename T> T reciprocal_root(T a) {
