@@ -1,7 +1,6 @@
 #include "app/cli/console.h"
 
 #include "core/base/errors.h"
-#include "core/base/files.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -36,14 +35,6 @@ void print(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
         std::fflush(stdout) != 0) {
         throw InputError(std::string("cannot write to standard output: ") + std::strerror(errno));
-    }
-}
-
-void deliver(const std::string& destination, std::string_view text) {
-    if (destination == "-") {
-        print(text);
-    } else {
-        write_file(destination, text);
     }
 }
 

@@ -14,9 +14,6 @@ namespace warpglass::cli {
 // Throws InputError if it cannot be written, as on a full disk.
 void print(std::string_view text);
 
-// To the file, or to standard output for "-".
-void deliver(const std::string& destination, std::string_view text);
-
 // To standard error, made harmless and under our name.
 void complain(std::string_view message);
 

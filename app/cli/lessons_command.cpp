@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/report/json.h"
+#include "core/base/files.h"
 #include "core/lesson/library.h"
 
 #include <algorithm>
@@ -34,14 +35,15 @@ int lessons_command(const LessonsOptions& options) {
             std::ranges::for_each(lesson.warnings, complain);
         }
     }
-    if (options.json != "-") {
+    if (options.json == "-") {
+        print(report::lessons_json(library.packs));
+    } else if (!options.json.empty()) {
+        write_file(options.json, report::lessons_json(library.packs));
+    } else {
         for (const lesson::Pack& pack : library.packs) {
             print(pack_text(pack, output_terminal()));
         }
         print("Open one with `warpglass open ID`, or run it here with `warpglass run ID`.\n");
-    }
-    if (!options.json.empty()) {
-        deliver(options.json, report::lessons_json(library.packs));
     }
     return library.problems.empty() ? 0 : 2;
 }

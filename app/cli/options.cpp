@@ -29,16 +29,27 @@ void add_choices(CLI::App& command, Choices& choices) {
     command.add_flag("--solution", choices.solution, "Take the lesson's solution");
 }
 
-// CLI11 would let a negative seed wrap round, and its range checks name limits of 300 digits.
-template <typename Number, typename Test>
-CLI::Validator number_check(const char* wanted, Test test) {
-    const auto check = [=](const std::string& text) {
-        Number number{};
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        const bool valid = error == std::errc{} && *end == '\0' && test(number);
-        return valid ? std::string() : "'" + text + "' is not " + wanted;
-    };
-    return {check, ""};
+// CLI11 would let a negative seed wrap round, and read 010 as octal.
+template <typename Number> std::optional<Number> decimal_number(const std::string& text) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc{} && *end == '\0' ? std::optional{number} : std::nullopt;
+}
+
+std::uint64_t seed_in(const std::string& text) {
+    const auto seed = decimal_number<std::uint64_t>(text);
+    if (!seed) {
+        throw InputError("--seed takes a whole number from 0 up, not '" + text + "'");
+    }
+    return *seed;
+}
+
+double seconds_in(const std::string& text) {
+    const double seconds = decimal_number<double>(text).value_or(0);
+    if (!std::isfinite(seconds) || seconds <= 0) {
+        throw InputError("--timeout takes a number of seconds above 0, not '" + text + "'");
+    }
+    return seconds;
 }
 
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
@@ -49,16 +60,14 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
         ->required();
     add_choices(run, options.choices);
     run.add_flag("--as-written", options.as_written, "Compile without optimising (nvcc -G)");
-    run.add_option("--seed", options.seed, "Pick another of the simulator's schedules")
-        ->type_name("N")
-        ->check(number_check<std::uint64_t>("a whole number from 0 up", [](auto) { return true; }));
-    run.add_option_function<double>(
-           "--timeout", [&options](double seconds) { options.timeout = seconds; },
+    run.add_option_function<std::string>(
+           "--seed", [&options](const std::string& text) { options.seed = seed_in(text); },
+           "Pick another of the simulator's schedules")
+        ->type_name("N");
+    run.add_option_function<std::string>(
+           "--timeout", [&options](const std::string& text) { options.timeout = seconds_in(text); },
            "Limit each pass over the program")
-        ->type_name("SECONDS")
-        ->check(number_check<double>("a number of seconds above 0", [](double seconds) {
-            return std::isfinite(seconds) && seconds > 0;
-        }));
+        ->type_name("SECONDS");
     add_repeatable(run, "-I", options.include_folders, "DIR", "Look for headers here");
     add_repeatable(run, "-D", options.defines, "NAME=VALUE", "Define a macro");
     add_repeatable(run, "--expect", options.expectations, "NAME=FORMULA",
@@ -85,6 +94,18 @@ std::vector<std::string> split_off_program_arguments(std::vector<std::string>& a
     std::vector<std::string> rest(mark == arguments.end() ? mark : mark + 1, arguments.end());
     arguments.erase(mark, arguments.end());
     return rest;
+}
+
+std::string usage_complaint(const CLI::App& app, const CLI::ParseError& error) {
+    const auto given = app.get_subcommands();
+    const std::vector<std::string> strays = app.remaining();
+    if (!given.empty()) {
+        return error.what() + ("\nTry: warpglass " + given.front()->get_name() + " --help");
+    }
+    if (strays.empty()) {
+        return error.what() + std::string("\nTry: warpglass --help");
+    }
+    return "'" + strays.front() + "' is no command: begin with run, open, lessons or doctor";
 }
 
 } // namespace
@@ -121,9 +142,7 @@ Invocation parse_arguments(std::vector<std::string> arguments) {
     } catch (const CLI::CallForVersion& version) {
         return {PrintText{std::string(version.what()) + "\n"}};
     } catch (const CLI::ParseError& error) {
-        const auto given = app.get_subcommands();
-        throw InputError(std::string(error.what()) + "\nTry: warpglass " +
-                         (given.empty() ? "" : given.front()->get_name() + " ") + "--help");
+        throw InputError(usage_complaint(app, error));
     }
     if (run_command->parsed()) {
         invocation.command = run;

@@ -5,6 +5,7 @@
 #include "app/cli/report/text.h"
 #include "app/cli/target.h"
 #include "core/base/errors.h"
+#include "core/base/files.h"
 #include "core/recording/file.h"
 
 #include <fmt/core.h>
@@ -50,6 +51,22 @@ Recording record_target(const RunOptions& options, const std::stop_token& stop) 
     return run::Runner().run(std::get<run::Request>(target), stop, listener);
 }
 
+// A file that cannot be written does not cost the report.
+bool save_files(const Recording& recording, const RunOptions& options) {
+    try {
+        if (!options.record.empty()) {
+            save_recording(recording, options.record);
+        }
+        if (!options.json.empty() && options.json != "-") {
+            write_file(options.json, report::run_json(recording));
+        }
+        return true;
+    } catch (const InputError& error) {
+        complain(error.what());
+        return false;
+    }
+}
+
 } // namespace
 
 int run_command(const RunOptions& options) {
@@ -60,16 +77,11 @@ int run_command(const RunOptions& options) {
     }
     const Interruption interruption;
     const Recording recording = record_target(options, interruption.token());
-    if (options.json != "-") {
-        print(report::run_text(recording, output_terminal()));
-    }
-    if (!options.json.empty()) {
-        deliver(options.json, report::run_json(recording));
-    }
-    if (!options.record.empty()) {
-        save_recording(recording, options.record);
-    }
-    return exit_status(recording);
+    // Files come first: a reader such as `head` may end us while we print.
+    const bool saved = save_files(recording, options);
+    print(options.json == "-" ? report::run_json(recording)
+                              : report::run_text(recording, output_terminal()));
+    return saved ? exit_status(recording) : 2;
 }
 
 } // namespace warpglass::cli

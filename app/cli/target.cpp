@@ -155,6 +155,9 @@ std::variant<run::Request, Recording> resolve_target(const RunOptions& options,
         return replay(options);
     }
     const auto lesson = lesson_among(targets);
+    if (lesson && !options.include_folders.empty()) {
+        throw InputError("-I is for source files: a lesson's headers are in its folder");
+    }
     run::Request request =
         lesson ? lesson_request(*lesson, options.choices, stop) : program_request(options);
     apply_options(request, options);

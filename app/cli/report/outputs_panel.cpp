@@ -62,7 +62,9 @@ void add_output(Panel& panel, const Output& output, const Terminal& terminal) {
         return line;
     };
     panel.push_back(output_heading(output, terminal));
-    panel.push_back(terminal.styled(aligned(titles), Style::faint));
+    if (!rows.empty()) {
+        panel.push_back(terminal.styled(aligned(titles), Style::faint));
+    }
     std::uint64_t next = 0;
     for (const std::uint64_t row : rows) {
         if (std::exchange(next, row + 1) != row) {

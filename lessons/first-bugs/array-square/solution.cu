@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <vector>
 
 int n = 524288;
 int block_size = 512;
@@ -14,14 +13,14 @@ __global__ void square(const number* input, number* squares,
 }
 
 int main() {
-  std::vector<number> host(n);
+  number* host = new number[n];
   for (int i = 0; i < n; i++)
     host[i] = i;
 
   number *input, *squares;
   cudaMalloc((void**)&input, n * sizeof(number));
   cudaMalloc((void**)&squares, n * sizeof(number));
-  cudaMemcpy(input, host.data(), n * sizeof(number),
+  cudaMemcpy(input, host, n * sizeof(number),
              cudaMemcpyHostToDevice);
 
   int blocks = (n + block_size - 1) / block_size;
@@ -32,10 +31,11 @@ int main() {
     return 1;
   }
 
-  cudaMemcpy(host.data(), squares, n * sizeof(number),
+  cudaMemcpy(host, squares, n * sizeof(number),
              cudaMemcpyDeviceToHost);
   printf("%d squared is %.0f\n", n - 1, (double)host[n - 1]);
 
   cudaFree(input);
   cudaFree(squares);
+  delete[] host;
 }

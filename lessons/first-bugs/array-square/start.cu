@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <vector>
 
 int n = 524288;
 int block_size = 512;
@@ -12,7 +11,7 @@ __global__ void square(const number* input, number* squares) {
 }
 
 int main() {
-  std::vector<number> host(n);
+  number* host = new number[n];
   for (int i = 0; i < n; i++)
     host[i] = i;
 
@@ -20,16 +19,17 @@ int main() {
   number *input, *squares;
   cudaMalloc((void**)&input, padded * sizeof(number));
   cudaMalloc((void**)&squares, padded * sizeof(number));
-  cudaMemcpy(input, host.data(), n * sizeof(number),
+  cudaMemcpy(input, host, n * sizeof(number),
              cudaMemcpyHostToDevice);
 
   int blocks = padded / block_size;
   square<<<block_size, blocks>>>(input, squares);
 
-  cudaMemcpy(host.data(), squares, n * sizeof(number),
+  cudaMemcpy(host, squares, n * sizeof(number),
              cudaMemcpyDeviceToHost);
   printf("%d squared is %.0f\n", n - 1, (double)host[n - 1]);
 
   cudaFree(input);
   cudaFree(squares);
+  delete[] host;
 }

@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <vector>
 
 int threads = 5;
 
@@ -13,17 +12,20 @@ __global__ void update(int* value) {
 }
 
 int main() {
-  std::vector<int> host(threads, 10);
+  int* host = new int[threads];
+  for (int t = 0; t < threads; t++)
+    host[t] = 10;
   size_t bytes = threads * sizeof(int);
 
   int* value;
   cudaMalloc(&value, bytes);
-  cudaMemcpy(value, host.data(), bytes, cudaMemcpyHostToDevice);
+  cudaMemcpy(value, host, bytes, cudaMemcpyHostToDevice);
 
   update<<<1, threads>>>(value);
 
-  cudaMemcpy(host.data(), value, bytes, cudaMemcpyDeviceToHost);
+  cudaMemcpy(host, value, bytes, cudaMemcpyDeviceToHost);
   for (int t = 0; t < threads; t++)
     printf("%d\n", host[t]);
   cudaFree(value);
+  delete[] host;
 }

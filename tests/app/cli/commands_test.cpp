@@ -36,7 +36,7 @@ constexpr std::string_view doubling_program = R"(
 
 TEST(Commands, RefuseBadUsageByName) {
     const std::vector<std::pair<Arguments, std::string>> cases{
-        {{"rnu"}, "rnu"},
+        {{"rnu", "x"}, "'rnu' is no command"},
         {{"run"}, "TARGET"},
         {{"run", "no-such-lesson"}, "no file or lesson 'no-such-lesson'"},
         {{"run", "dim3-typo", "--engine", "cpu"}, "--engine"},
