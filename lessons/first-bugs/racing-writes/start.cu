@@ -16,11 +16,13 @@ int main() {
 
   int* value;
   cudaMalloc(&value, sizeof(int));
-  cudaMemcpy(value, &host, sizeof(int), cudaMemcpyHostToDevice);
+  cudaMemcpy(value, &host, sizeof(int),
+             cudaMemcpyHostToDevice);
 
   update<<<1, threads>>>(value);
 
-  cudaMemcpy(&host, value, sizeof(int), cudaMemcpyDeviceToHost);
+  cudaMemcpy(&host, value, sizeof(int),
+             cudaMemcpyDeviceToHost);
   printf("%d\n", host);
   cudaFree(value);
 }
