@@ -1,0 +1,1 @@
+warpglass_test(compile warpglass_compile)

@@ -1,0 +1,115 @@
+#include "core/base/files.h"
+#include "core/compile/cache.h"
+#include "core/compile/resource_report.h"
+#include "core/compile/traced_image.h"
+#include "core/compile/workspace.h"
+#include "core/source/parameters.h"
+
+#include <gmock/gmock.h>
+
+namespace warpglass::compile {
+namespace {
+
+using testing::HasSubstr;
+
+class Cache : public testing::Test {
+protected:
+    Cache() { setenv("XDG_CACHE_HOME", folder_.path().c_str(), 1); }
+    ~Cache() override { unsetenv("XDG_CACHE_HOME"); }
+
+    std::string fetch() {
+        const auto entry = cached(CacheKey().add("key"), [&](const std::filesystem::path& into) {
+            ++made_;
+            write_file(into / "product", "whole");
+            return true;
+        });
+        product_ = entry.value() / "product";
+        return read_file(product_);
+    }
+
+    TemporaryFolder folder_;
+    int made_ = 0;
+    std::filesystem::path product_;
+};
+
+TEST_F(Cache, MakesAnEntryOnceAndAgainIfItIsDamaged) {
+    EXPECT_EQ(fetch() + fetch(), "wholewhole");
+    EXPECT_EQ(made_, 1);
+    write_file(product_, "cut");
+    EXPECT_EQ(fetch(), "whole");
+    EXPECT_EQ(made_, 2);
+}
+
+TEST_F(Cache, KeepsNothingOfAFailure) {
+    EXPECT_FALSE(cached(CacheKey().add("key"), [](const auto&) { return false; }));
+    EXPECT_TRUE(std::filesystem::is_empty(cache_folder() / "builds"));
+    EXPECT_NE(CacheKey().add("ab").add("c").text(), CacheKey().add("a").add("bc").text());
+}
+
+TEST_F(Cache, AgreesWithAnotherMakerThatFinishesFirst) {
+    const auto entry = cached(CacheKey().add("key"), [&](const std::filesystem::path& into) {
+        write_file(into / "product", fetch());
+        return true;
+    });
+    EXPECT_EQ(read_file(entry.value() / "product"), "whole");
+}
+
+TEST(Toolkit, TargetsTheNewestArchitectureThatADeviceRuns) {
+    Toolkit toolkit{
+        .major = 13, .architectures = {75, 80, 86, 90}, .newest_gcc = 15, .host = {.major = 16}};
+    EXPECT_EQ(toolkit.architecture_for(1, 1), 75);
+    EXPECT_EQ(toolkit.architecture_for(8, 9), 86);
+    EXPECT_EQ(toolkit.architecture_for(9, 0), 90);
+    EXPECT_FALSE(toolkit.accepts_host());
+    EXPECT_THAT(host_compiler_advice(toolkit), HasSubstr("g++-15"));
+}
+
+TEST(ResourceReport, TakesTheNumbersAndLeavesTheWarnings) {
+    const ResourceReport report = read_resource_report(
+        "a.cu(3): warning #174-D: expression has no effect\n"
+        "ptxas info    : Compiling entry function 'k' for 'sm_90'\n"
+        "ptxas info    : Function properties for k\n"
+        "    8 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+        "ptxas info    : Used 10 registers, used 1 barriers, 128 bytes smem\n"
+        "nvlink info    : Function properties for 'k':\n"
+        "nvlink info    : used 24 registers, used 1 barriers, 16 stack, 1152 bytes smem\n");
+    const KernelResources& kernel = report.kernels.at("k");
+    EXPECT_EQ(std::tie(kernel.registers, kernel.static_shared_bytes, kernel.local_bytes),
+              std::tuple(24, 128, 16));
+    EXPECT_EQ(report.rest, "a.cu(3): warning #174-D: expression has no effect\n");
+}
+
+TEST(Build, NamesAndDefinesStayText) {
+    const source::Program program{
+        .files = {{"my \"$(exit) é, 1.CU",
+                   "#include \"../h.h\"\nint main() { return B + missing; }\n"},
+                  {"../h.h", "static_assert(sizeof(A) == 10);\n"}},
+        .defines = {"A=\"$(x), `y`\"", "B"}};
+    const Build result = build(find_toolkit(), program, {90});
+    EXPECT_FALSE(result.succeeded());
+    EXPECT_THAT(result.output,
+                testing::StartsWith("my \"$(exit) é, 1.CU(2): error: identifier \"missing\""));
+    EXPECT_THAT(result.output, HasSubstr("1 error detected"));
+}
+
+TEST(Build, ALiveParameterNeedsNoRecompileAndItsPtxCanBeTraced) {
+    const Toolkit toolkit = find_toolkit();
+    source::Program program = source::load_program({WARPGLASS_TEST_DATA "/gpu/programs/family.cu"});
+    program.files[0].text += "int live = 1;\n";
+    const Build first = build(toolkit, program, {90});
+    ASSERT_TRUE(first.succeeded()) << first.output;
+    EXPECT_TRUE(first.relocatable);
+    source::set_parameter(program.files, "live", "12345");
+    EXPECT_EQ(build(toolkit, program, {90}).folder, first.folder);
+
+    const TracedImage image = build_traced_image(toolkit, first, {ptx_source_path(0)}, true, {});
+    EXPECT_EQ(image.failure, "");
+    EXPECT_EQ(image.plan.tag_offset, 16);
+    EXPECT_TRUE(std::ranges::any_of(image.plan.sites, [](const trace::TracedSite& site) {
+        return site.access == AccessKind::atomic && site.site.line.line == 17 &&
+               site.used_parts == 0;
+    }));
+}
+
+} // namespace
+} // namespace warpglass::compile

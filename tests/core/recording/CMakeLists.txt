@@ -1,0 +1,1 @@
+warpglass_test(recording warpglass_events PkgConfig::zstd)

@@ -1,0 +1,1 @@
+warpglass_test(run warpglass_run warpglass_compile)

@@ -1,0 +1,1 @@
+warpglass_test(trace warpglass_trace)

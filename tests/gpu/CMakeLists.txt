@@ -1,0 +1,1 @@
+warpglass_test(gpu warpglass_run)
