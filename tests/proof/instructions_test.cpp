@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <iterator>
@@ -106,7 +107,7 @@ std::string replay(sim::Device& device, std::size_t index, const InstructionCase
     return differences(instruction, trials, recorded);
 }
 
-TEST(InstructionTable, EveryCaseGivesWhatTheH100Gave) {
+void replay_table() {
     std::ifstream table(WARPGLASS_TEST_DATA "/proof/instructions.txt");
     const std::vector<InstructionCase> cases = read_instruction_table(table);
     const RecordedResults recorded = read_recorded_results();
@@ -121,6 +122,17 @@ TEST(InstructionTable, EveryCaseGivesWhatTheH100Gave) {
             ADD_FAILURE() << instruction.text << ": " << problem;
         }
     }
+}
+
+TEST(InstructionTable, EveryCaseGivesWhatTheH100Gave) {
+    replay_table();
+}
+
+// The lanes are chosen once for a process, and ctest gives each test its own.
+TEST(InstructionTable, SoDoesEveryCaseWithoutAvx2) {
+    ::setenv("WARPGLASS_BASELINE_LANES", "1", 1);
+    replay_table();
+    ::unsetenv("WARPGLASS_BASELINE_LANES");
 }
 
 } // namespace

@@ -107,7 +107,9 @@ template <auto Function, Role Fusable = Role::pure> void lower(Lowering& l) {
         is_pair(l.type())
             ? compute_each<on_pair<Function>>(code, source(1), source(2), source(3), format)
             : compute_each<on_one<Function>>(code, source(1), source(2), source(3), format);
-    if (!l.has("rn") && !l.has("ftz") && !l.has("sat")) {
+    // ptxas does not see through this one negation.
+    const bool is_opaque = Fusable == Role::negate && l.type() == ptx::Type::bf16x2;
+    if (!is_opaque && !l.has("rn") && !l.has("ftz") && !l.has("sat")) {
         allow_fusion(code.last_node(), Fusable, l.type());
     }
     l.result(value);
