@@ -4,6 +4,11 @@
 find_program(WARPGLASS_NVCC nvcc PATHS /usr/local/cuda/bin REQUIRED)
 file(REAL_PATH ${WARPGLASS_NVCC} nvcc_path)
 cmake_path(GET nvcc_path PARENT_PATH nvcc_folder)
+# It may be a script that calls the real one, which says where it is.
+execute_process(COMMAND ${nvcc_path} --dryrun -E -x cu /dev/null ERROR_VARIABLE nvcc_steps)
+if(NOT EXISTS ${nvcc_folder}/ptxas AND nvcc_steps MATCHES " _HERE_=([^\n]+)")
+  set(nvcc_folder ${CMAKE_MATCH_1})
+endif()
 set(toolkit_roots ${nvcc_folder}/.. ${nvcc_folder}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux)
 find_path(WARPGLASS_CUDA_INCLUDE cuda_runtime_api.h HINTS ${toolkit_roots} PATH_SUFFIXES include REQUIRED)
 find_library(WARPGLASS_CUDART NAMES cudart libcudart.so.13 libcudart.so.12

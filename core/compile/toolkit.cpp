@@ -47,6 +47,22 @@ fs::path find_nvcc() {
         "install the CUDA Toolkit and put its bin folder on PATH.");
 }
 
+// An nvcc without its tools beside it is a script that calls the real one, which says where it is.
+fs::path behind_wrapper(const fs::path& nvcc) {
+    if (std::error_code error; fs::exists(nvcc.parent_path() / "ptxas", error)) {
+        return nvcc;
+    }
+    constexpr std::string_view marker = "#$ _HERE_=";
+    std::istringstream steps(
+        run_process({{nvcc.string(), "--dryrun", "-E", "-x", "cu", "/dev/null"}}).errors);
+    for (std::string step; std::getline(steps, step);) {
+        if (step.starts_with(marker)) {
+            return fs::path(step.substr(marker.size())) / "nvcc";
+        }
+    }
+    return nvcc;
+}
+
 std::string answer_of(std::vector<std::string> arguments) {
     const ProcessResult result = run_process({.arguments = arguments});
     if (!result.succeeded()) {
@@ -131,7 +147,7 @@ std::string Toolkit::tool(const std::string& name) const {
 
 Toolkit find_toolkit() {
     Toolkit toolkit;
-    toolkit.nvcc = find_nvcc();
+    toolkit.nvcc = behind_wrapper(find_nvcc());
     const std::string banner = answer_of({toolkit.nvcc.string(), "--version"});
     toolkit.architectures =
         numbers_after(answer_of({toolkit.nvcc.string(), "--list-gpu-arch"}), "compute_");
