@@ -1,1 +1,1 @@
-warpglass_test(corpus warpglass_run nlohmann_json::nlohmann_json)
+warpglass_test(corpus warpglass_run nlohmann_json::nlohmann_json spdlog::spdlog)

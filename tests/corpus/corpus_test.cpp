@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -69,6 +70,7 @@ void expect_whole_texts(const Recording& recording) {
 class Corpus : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override {
+        spdlog::set_level(spdlog::level::warn);
         const char* wanted = std::getenv("WARPGLASS_TEST_ENGINE");
         if (wanted != nullptr && std::string_view(wanted) == "gpu") {
             const run::EngineChoice choice = runner_.choose_engine(std::nullopt);

@@ -46,8 +46,7 @@ public:
             return; // the sync check's
         }
         const bool is_bad_address = fault.what == "SIGSEGV" || fault.what == "SIGBUS";
-        const BufferId freed =
-            is_bad_address || fault.what == "bad-free" ? buffer_given_to_free(fault) : no_buffer;
+        const BufferId freed = is_bad_address ? buffer_given_to_free(fault) : no_buffer;
         if (freed != no_buffer) {
             report_.add(about(fault, FindingKind::bad_free, "host-free", freed));
         } else {
@@ -57,12 +56,9 @@ public:
 
 private:
     [[nodiscard]] BufferId buffer_given_to_free(const events::HostFault& fault) const {
-        const BufferId id = context_.buffers.containing(fault.address);
-        if (fault.what == "bad-free") {
-            return id;
-        }
-        return id == no_buffer ? context_.buffers.containing(fault.address + allocator_header)
-                               : no_buffer;
+        return context_.buffers.containing(fault.address) == no_buffer
+                   ? context_.buffers.containing(fault.address + allocator_header)
+                   : no_buffer;
     }
 
     [[nodiscard]] Finding about(const events::HostFault& fault, FindingKind kind,
@@ -72,8 +68,6 @@ private:
         concern_buffer(finding, id, buffer);
         finding.facts["index"] = std::to_string(
             static_cast<std::int64_t>(fault.address - buffer.address) / buffer.element.size);
-        finding.facts["right_free"] =
-            buffer.kind == BufferKind::pinned ? "cudaFreeHost" : "cudaFree";
         return finding;
     }
 

@@ -181,6 +181,20 @@ void refine_copy(const Recording& recording, const Code& code, Finding& finding)
     }
 }
 
+// The sanitizer does not say which pointer it refused to free, but the source does.
+void refine_host_free(const Recording& recording, const Code& code, Finding& finding) {
+    const auto named =
+        std::ranges::find(recording.buffers, pointer_named_on(code, finding.line), &Buffer::name);
+    if (finding.variant == "host-not-allocated" && named != recording.buffers.end()) {
+        finding.variant = "host-free";
+        finding.buffer = static_cast<BufferId>(named - recording.buffers.begin());
+    }
+    if (const Buffer* buffer = buffer_of(recording, finding)) {
+        finding.facts["right_free"] =
+            buffer->kind == BufferKind::pinned ? "cudaFreeHost" : "cudaFree";
+    }
+}
+
 void refine_freed(const Recording& recording, const Code& code, Finding& finding) {
     const SourceLine freed = related_line(finding, "freed");
     if (code.call_at(freed, "cudaDeviceReset") != nullptr ||
@@ -262,8 +276,10 @@ void refine_by_kind(const Recording& recording, const Code& code, Finding& findi
     case FindingKind::bad_copy:
         refine_copy(recording, code, finding);
         break;
-    case FindingKind::use_after_free:
     case FindingKind::bad_free:
+        refine_host_free(recording, code, finding);
+        [[fallthrough]];
+    case FindingKind::use_after_free:
         refine_freed(recording, code, finding);
         break;
     case FindingKind::api_error:
