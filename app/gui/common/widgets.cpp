@@ -17,7 +17,18 @@ Card::Card(const QString& accessible_name) : column_(new QVBoxLayout(this)) {
     column_->setSpacing(4);
 }
 
-ElidedLabel::ElidedLabel(const char* role) {
+QLabel* Card::make_optional_heading(const QString& text) {
+    optional_heading_ = make_label("heading", text);
+    return optional_heading_;
+}
+
+void Card::resizeEvent(QResizeEvent* /*event*/) {
+    if (optional_heading_ != nullptr) {
+        optional_heading_->setVisible(width() >= 290);
+    }
+}
+
+ElidedLabel::ElidedLabel(const char* role, Overflow overflow) : overflow_(overflow) {
     setProperty("role", role);
     setTextFormat(Qt::PlainText);
 }
@@ -34,6 +45,9 @@ QSize ElidedLabel::minimumSizeHint() const {
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const bool fits = fontMetrics().horizontalAdvance(text()) <= width();
+    if (!fits && overflow_ == Overflow::vanish) {
+        return;
+    }
     painter.drawText(rect(), static_cast<int>(alignment()) | Qt::TextSingleLine,
                      fits ? text() : fontMetrics().elidedText(text(), Qt::ElideRight, width()));
 }

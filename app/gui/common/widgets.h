@@ -22,20 +22,31 @@ public:
 
     [[nodiscard]] QVBoxLayout* column() const { return column_; }
 
+protected:
+    // A heading that leaves its room to its neighbours when the card is narrow.
+    [[nodiscard]] QLabel* make_optional_heading(const QString& text);
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     QVBoxLayout* column_;
+    QLabel* optional_heading_ = nullptr;
 };
 
 // One line of plain text that gives way when there is no room, and then shows in its tool tip.
 class ElidedLabel : public QLabel {
 public:
-    explicit ElidedLabel(const char* role);
+    enum class Overflow : std::uint8_t { elide, vanish };
+
+    explicit ElidedLabel(const char* role, Overflow overflow = Overflow::elide);
 
     void set_text(const QString& text);
     [[nodiscard]] QSize minimumSizeHint() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    Overflow overflow_;
 };
 
 // Rich text that loads nothing, neither from the network nor from disk, and follows no link itself.

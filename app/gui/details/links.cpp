@@ -5,9 +5,10 @@
 namespace warpglass::gui {
 
 QString line_link(const Recording& recording, SourceLine line) {
-    return line.known() ? link_html(QString("line:%1/%2").arg(line.file).arg(line.line),
-                                    line_name(recording, line).toHtmlEscaped())
-                        : QString();
+    return line.known()
+               ? link_html(QString("line:%1/%2").arg(line.file).arg(line.line),
+                           line_name(recording, line).toHtmlEscaped().replace(' ', "&nbsp;"))
+               : QString();
 }
 
 QString thread_link(const Recording& recording, LaunchId launch, ThreadId thread) {

@@ -22,7 +22,7 @@ QString aside_html(const QString& html) {
 }
 
 QString row_html(const QStringList& cells) {
-    const QString open = "<td style='padding:1px 8px 1px 0; white-space:nowrap'>";
+    const QString open = "<td style='padding:1px 8px 1px 0'>";
     return "<tr>" + open + cells.join("</td>" + open) + "</td></tr>";
 }
 
@@ -159,11 +159,11 @@ QString SelectionPage::accesses_html() const {
         const QString verb = verb_of(access.kind);
         const QString line = line_link(recording, access.line);
         const QString value = code_html(qt_text(value_text(recording, access)));
-        const char* arrow = access.kind == AccessKind::read ? "→ " : "← ";
+        const char* arrow = access.kind == AccessKind::read ? "→&nbsp;" : "←&nbsp;";
         rows += inspection_.thread() != nullptr
                     ? row_html({line, verb, element_link(recording, access), arrow + value})
                     : row_html({thread_link(recording, access.launch, access.thread),
-                                verb + ' ' + value, line});
+                                verb + "&nbsp;" + value, line});
     }
     QString html = rows.isEmpty() ? rows : "<table cellspacing='0'>" + rows + "</table>";
     if (accesses.size() > most_rows_shown) {

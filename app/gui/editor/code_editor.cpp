@@ -50,8 +50,8 @@ CodeEditor::CodeEditor(const QString& accessible_name, const std::string& text) 
     setAnnotationDisplay(static_cast<AnnotationDisplay>(ANNOTATION_INDENTED));
     setExtraAscent(1);
     setExtraDescent(1);
-    setScrollWidth(1);
-    setScrollWidthTracking(true);
+    setWrapMode(WrapWhitespace);
+    setWrapIndentMode(WrapIndentIndented);
     set_colors();
     set_markers();
     // The window zooms the grid with these.
@@ -181,8 +181,10 @@ void CodeEditor::mark_differing(const std::set<int>& lines) {
 
 // The line comes into view with what is written under it.
 void CodeEditor::go_to_line(int line) {
+    ensureLineVisible(line - 1); // which wraps the lines above it first
     const long row = SendScintilla(SCI_VISIBLEFROMDOCLINE, line - 1);
-    const long height = 1 + SendScintilla(SCI_ANNOTATIONGETLINES, line - 1);
+    const long height =
+        SendScintilla(SCI_WRAPCOUNT, line - 1) + SendScintilla(SCI_ANNOTATIONGETLINES, line - 1);
     const long rows = SendScintilla(SCI_LINESONSCREEN);
     if (row < firstVisibleLine() || row + height > firstVisibleLine() + rows) {
         setFirstVisibleLine(static_cast<int>(std::max(0L, row - std::max(0L, rows - height) / 2)));

@@ -49,7 +49,7 @@ GridLayout::GridLayout(const LaunchShape& shape, double zoom, QSizeF viewport)
     : shape_(shape), shows_threads_(zoom >= thread_zoom) {
     viewport -= QSizeF(2 * grid_margin, 2 * grid_margin);
     if (shows_threads_) {
-        lay_out_threads(zoom);
+        lay_out_threads(zoom, viewport);
     } else {
         lay_out_summary(zoom, viewport);
     }
@@ -71,12 +71,14 @@ GridLayout::GridLayout(const LaunchShape& shape, double zoom, QSizeF viewport)
     }
 }
 
-void GridLayout::lay_out_threads(double zoom) {
+void GridLayout::lay_out_threads(double zoom, QSizeF viewport) {
     const Dim3 block = shape_.block;
     const bool labelled = zoom >= labelled_zoom;
     // Three lines of text need more height than a narrow cell has width.
-    const double tall = std::max(zoom * 0.9, std::min(zoom * 2.1, 56.0));
-    const double height = zoom >= 20 && block.rank() == 1 ? tall : zoom;
+    const double tallest =
+        shape_.threads() <= warp_size ? std::clamp(viewport.height() - 18, 44.0, 76.0) : 52;
+    const double strip = zoom >= 20 ? std::max(zoom * 0.9, std::min(zoom * 2.1, tallest)) : zoom;
+    const double height = block.rank() == 1 ? strip : std::max(zoom, zoom >= 30 ? 42.0 : 0);
     cell_gap_ = std::clamp(std::round(zoom / 14), 1.0, 4.0);
     if (block.rank() == 1) {
         cell_columns_ = {std::min(block.x, warp_size), zoom};
@@ -95,12 +97,13 @@ void GridLayout::lay_out_threads(double zoom) {
 void GridLayout::lay_out_summary(double zoom, QSizeF viewport) {
     const Dim3 grid = shape_.grid;
     const double block_side = zoom * std::sqrt(static_cast<double>(shape_.block.count()));
-    const double pitch = std::clamp(block_side, smallest_tile, largest_tile);
+    const double shrink = smallest_tile / block_side;
+    merged_x_ = grid.rank() == 1 ? power_of_two_above(shrink * shrink) : 1;
+    const double tile_side = block_side * std::sqrt(static_cast<double>(merged_x_));
+    const double pitch = std::floor(std::clamp(tile_side, smallest_tile, largest_tile));
     tile_gap_ = 2;
     tile_ = {pitch - tile_gap_, pitch - tile_gap_};
-    const double shrink = smallest_tile / block_side;
     if (grid.rank() == 1) {
-        merged_x_ = power_of_two_above(shrink * shrink);
         return;
     }
     // An axis that fits merges no further, or a long thin grid would dwindle to one row.
@@ -114,7 +117,7 @@ void GridLayout::lay_out_summary(double zoom, QSizeF viewport) {
 
 double GridLayout::fitting_zoom(const LaunchShape& shape, QSizeF viewport) {
     constexpr double farthest_zoom = 1e-10;
-    double zoom = 76;
+    double zoom = 84;
     while (zoom > farthest_zoom) {
         const QSizeF needed = GridLayout(shape, zoom, viewport).size();
         if (needed.width() <= viewport.width() && needed.height() <= viewport.height()) {

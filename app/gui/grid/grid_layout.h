@@ -50,6 +50,8 @@ public:
     // A zoom is the width of one thread in pixels. Below this one, threads are summarised.
     static constexpr double thread_zoom = 6;
     static constexpr double closest_zoom = 96;
+    // A cell this high has room for three lines of text.
+    static constexpr double three_lines_height = 36;
 
     GridLayout() = default;
     // The shape has at least one thread.
@@ -83,7 +85,7 @@ public:
     [[nodiscard]] ThreadId thread_near(QPointF point) const;
 
 private:
-    void lay_out_threads(double zoom);
+    void lay_out_threads(double zoom, QSizeF viewport);
     void lay_out_summary(double zoom, QSizeF viewport);
 
     LaunchShape shape_;

@@ -9,8 +9,6 @@
 namespace warpglass::gui {
 namespace {
 
-constexpr double three_lines_height = 36;
-
 // "3,1": a cell has no room for brackets and spaces.
 QString terse_position(Dim3 position, int rank) {
     return qt_text(position_text(position, rank)).remove('(').remove(')').remove(' ');
@@ -46,7 +44,7 @@ void GridPainter::paint() {
             }
         }
     }
-    if (!cells_.empty() && cells_.front().box.height() >= three_lines_height) {
+    if (!cells_.empty() && cells_.front().box.height() >= GridLayout::three_lines_height) {
         std::vector<ThreadId> threads;
         threads.reserve(cells_.size());
         for (const Cell& cell : cells_) {
@@ -85,7 +83,8 @@ void GridPainter::paint_summary(GridPlace tile, const std::vector<BlockSpan>& sp
     }
     const StateLook& look = looks_[telling];
     if (telling == 0) {
-        paint_box(painter_, box, look.paper, QPen(theme().faint, 1, Qt::DashLine));
+        paint_box(painter_, box, look.paper,
+                  box.width() >= 24 ? QPen(theme().faint, 1, Qt::DashLine) : QPen(theme().faint));
     }
     if (look.fault) {
         const double side = std::min(box.width() - 2, 18.0);
@@ -212,7 +211,7 @@ void GridPainter::paint_cell(const Cell& cell) {
     } else {
         paint_box(painter_, cell.box, roomy ? look.paper : look.solid, Qt::NoPen);
     }
-    if (cell.box.height() >= three_lines_height) {
+    if (cell.box.height() >= GridLayout::three_lines_height) {
         paint_cell_text(cell, state);
     } else if (look.fault) {
         const double inset = cell.box.width() > 18 ? (cell.box.width() - 16) / 2 : 0;
@@ -223,7 +222,8 @@ void GridPainter::paint_cell(const Cell& cell) {
             terse_position(picture_.global_index(cell.thread), picture_.global_rank());
         const bool plain = state == ThreadState::wrote || state == ThreadState::not_run;
         const bool numbered = plain && cell.box.width() >= 24 &&
-                              paint_fitted(painter_, band_of(cell.box, 0, 1), index, 10, look.ink);
+                              paint_fitted(painter_, band_of(cell.box, 0, 1).adjusted(1, 0, -1, 0),
+                                           index, 10, look.ink);
         if (!numbered && state != ThreadState::not_run) {
             const QRectF mark(cell.box.center() - QPointF(5, 5), QSizeF(10, 10));
             paint_icon(painter_, mark, look.icon, look.ink);
@@ -238,8 +238,10 @@ void GridPainter::paint_cell_text(const Cell& cell, ThreadState state) {
     const QString local = terse_position(block.position_of(cell.thread.thread), block.rank());
     const QString global =
         terse_position(picture_.global_index(cell.thread), picture_.global_rank());
-    const int large = static_cast<int>(std::min(cell.box.height() * 0.3, 20.0));
-    paint_fitted(painter_, band_of(cell.box, 0.04, 0.32), local, 10, theme().muted);
+    const int large =
+        static_cast<int>(std::min({cell.box.height() * 0.32, cell.box.width() * 0.55, 24.0}));
+    paint_fitted(painter_, band_of(cell.box, 0.04, 0.32), local, cell.box.height() >= 64 ? 12 : 10,
+                 theme().muted);
     paint_fitted(painter_, band_of(cell.box, 0.3, 0.68), global, large, look.ink,
                  state == ThreadState::not_run ? QFont::Normal : QFont::Bold);
     paint_deed(band_of(cell.box, 0.67, 0.95), cell.thread, state);
@@ -253,7 +255,7 @@ void GridPainter::paint_deed(const QRectF& box, ThreadId thread, ThreadState sta
     painter_.setFont(text_font(box.width() >= 60 ? 11 : 9));
     painter_.setPen(look.ink);
     const QFontMetricsF metrics(painter_.font());
-    if (metrics.horizontalAdvance(words) <= box.width()) {
+    if (metrics.horizontalAdvance(words) + 1 <= box.width()) {
         painter_.drawText(box, Qt::AlignCenter | Qt::TextDontClip, words);
         return;
     }

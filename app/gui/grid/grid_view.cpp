@@ -3,6 +3,7 @@
 #include "app/gui/common/painting.h"
 #include "app/gui/common/text.h"
 #include "app/gui/grid/grid_painter.h"
+#include "app/gui/theme/theme.h"
 
 #include <QKeyEvent>
 #include <QScopedValueRollback>
@@ -48,11 +49,11 @@ QRectF GridView::box_of(ThreadId thread) const {
 }
 
 void GridView::zoom_in() {
-    zoom_about(zoom_ * zoom_step, zoom_anchor());
+    zoom_by(zoom_step);
 }
 
 void GridView::zoom_out() {
-    zoom_about(zoom_ / zoom_step, zoom_anchor());
+    zoom_by(1 / zoom_step);
 }
 
 void GridView::zoom_to_fit() {
@@ -151,24 +152,31 @@ void GridView::scrollContentsBy(int /*dx*/, int /*dy*/) {
     }
 }
 
-QPointF GridView::zoom_anchor() const {
-    const QRectF view(viewport()->rect());
+// About the selection if that is in view, and else about the first thread in view.
+void GridView::zoom_by(double factor) {
     const std::optional<ThreadId> held = lit_.empty() ? cursor_ : lit_.front();
-    return held && view.contains(box_of(*held).center()) ? box_of(*held).center() : QPointF();
+    const QRectF view(viewport()->rect());
+    if (held && view.intersects(box_of(*held))) {
+        zoom_holding(zoom_ * factor, *held, box_of(*held).center());
+        bring_into_view(*held);
+    } else if (!picture_.blank()) {
+        zoom_holding(zoom_ * factor, layout_.thread_near(origin_), view.center());
+    }
 }
 
-// The thread under `anchor` stays there, though a 1D grid flows anew around it.
 void GridView::zoom_about(double zoom, QPointF anchor) {
-    if (picture_.blank()) {
-        return;
+    if (!picture_.blank()) {
+        zoom_holding(zoom, layout_.thread_near(origin_ + anchor), anchor);
     }
-    const ThreadId held = layout_.thread_near(origin_ + anchor);
+}
+
+// `held` comes to lie at `anchor`, though a 1D grid flows anew around it.
+void GridView::zoom_holding(double zoom, ThreadId held, QPointF anchor) {
     const double farthest = GridLayout::fitting_zoom(picture_.shape(), room());
     zoom_ = std::clamp(zoom, farthest, GridLayout::closest_zoom);
     rule_ = ZoomRule::manual;
     lay_out();
-    const QRectF box = layout_.box_of(held);
-    scroll_to(anchor.isNull() ? box.topLeft() - QPointF(48, 48) : box.center() - anchor);
+    scroll_to(layout_.box_of(held).center() - anchor);
 }
 
 void GridView::bring_into_view(ThreadId thread) {
@@ -242,6 +250,25 @@ QString GridView::why_blank() const {
                : tr("No kernel launch was recorded.");
 }
 
+// A summary's squares have no room to say "not run", so one label says it for all of them.
+void GridView::paint_refusal(QPainter& painter) const {
+    const Launch* launch = inspection_.launch();
+    if (launch == nullptr || launch->started || layout_.shows_threads()) {
+        return;
+    }
+    QString text = tr("No thread of this launch ran");
+    if (inspection_.revealed()) {
+        text += '\n' + qt_text(launch->error_name);
+    }
+    painter.setFont(text_font(14, QFont::DemiBold));
+    const QRectF drawn = QRectF(viewport()->rect()).intersected({QPointF(), layout_.size()});
+    const QRectF box =
+        painter.boundingRect(drawn, Qt::AlignCenter, text).adjusted(-16, -10, 16, 10);
+    paint_box(painter, box, theme().card, QPen(theme().faint));
+    painter.setPen(theme().text);
+    painter.drawText(box, Qt::AlignCenter, text);
+}
+
 void GridView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
     if (picture_.blank()) {
@@ -250,6 +277,7 @@ void GridView::paintEvent(QPaintEvent* /*event*/) {
     }
     const QRectF view(viewport()->rect());
     GridPainter(painter, picture_, layout_, view.translated(origin_)).paint();
+    paint_refusal(painter);
     QRectF last;
     for (const ThreadId thread : lit_) {
         const QRectF box = box_of(thread);

@@ -45,12 +45,14 @@ private:
     void find_lit_threads();
     void follow_selection();
     void lay_out();
+    void zoom_by(double factor);
     void zoom_about(double zoom, QPointF anchor);
+    void zoom_holding(double zoom, ThreadId held, QPointF anchor);
     void scroll_to(QPointF origin);
     void bring_into_view(ThreadId thread);
     void choose(ThreadId thread);
     [[nodiscard]] QSizeF room() const;
-    [[nodiscard]] QPointF zoom_anchor() const;
+    void paint_refusal(QPainter& painter) const;
     [[nodiscard]] std::optional<ThreadId> thread_at(QPointF point) const;
     [[nodiscard]] QString tip_at(QPointF point) const;
     [[nodiscard]] QString why_blank() const;

@@ -69,9 +69,8 @@ QString launch_facts(const Launch& launch, bool revealed) {
         if (!revealed) {
             return ThreadPanel::tr("not run");
         }
-        return (launch.emulated_refusal ? ThreadPanel::tr("refused by an emulated limit: %1")
-                                        : ThreadPanel::tr("refused: %1"))
-            .arg(qt_text(launch.error_name));
+        return launch.emulated_refusal ? ThreadPanel::tr("refused (emulated limit)")
+                                       : ThreadPanel::tr("refused");
     }
     if (launch.gpu_milliseconds) {
         return ThreadPanel::tr("%1 ms on the GPU").arg(*launch.gpu_milliseconds, 0, 'f', 3);
@@ -85,18 +84,20 @@ ThreadPanel::ThreadPanel(Inspection& inspection)
     : Card(tr("Threads")), inspection_(inspection), view_(new GridView(inspection)),
       chooser_(make_chooser("launch_chooser", tr("Launch"))),
       to_parent_(make_icon_button("to_parent", "up", tr("Go to the thread that launched this"))),
-      facts_(new ElidedLabel("caption")), key_(new ElidedLabel("caption")),
-      legend_(new StateLegend) {
+      facts_(new ElidedLabel("caption")),
+      key_(new ElidedLabel("caption", ElidedLabel::Overflow::vanish)), legend_(new StateLegend) {
     auto* header = new QHBoxLayout;
-    header->addWidget(make_label("heading", tr("Threads")));
+    header->addWidget(make_optional_heading(tr("Threads")));
     header->addWidget(to_parent_);
     header->addWidget(chooser_);
     header->addWidget(facts_, 1);
+    facts_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* footer = new QHBoxLayout;
     footer->setSpacing(0);
     footer->addWidget(legend_);
     footer->addWidget(key_, 1);
     footer->addSpacing(6);
+    key_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     key_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     const auto add_zoom = [&](const char* icon, const QString& purpose, void (GridView::*zoom)()) {
         QToolButton* button = make_icon_button(icon, icon, purpose);
@@ -165,8 +166,8 @@ void ThreadPanel::show_key() {
     if (view_->picture().blank()) {
         key.clear();
     } else if (layout.shows_threads()) {
-        const bool written = layout.cell_box({}, {}).height() >= 36;
-        key = written ? tr("threadIdx above, global index below") : tr("a square is a thread");
+        const bool written = layout.cell_box({}, {}).height() >= GridLayout::three_lines_height;
+        key = written ? tr("threadIdx over global index") : tr("a square is a thread");
     } else if (layout.blocks_per_tile() == 1) {
         key = tr("a square is a block");
     } else {

@@ -28,6 +28,7 @@ LessonList::LessonList(Workbench& workbench, const lesson::Library& library)
     setRootIsDecorated(false);
     setItemsExpandable(false);
     setIndentation(0);
+    setFixedWidth(176);
     setIconSize({15, 15});
     setFocusPolicy(Qt::TabFocus);
     QPalette colors = palette();

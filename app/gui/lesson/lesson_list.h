@@ -13,8 +13,6 @@ class LessonList : public QTreeWidget {
 public:
     LessonList(Workbench& workbench, const lesson::Library& library);
 
-    [[nodiscard]] QSize sizeHint() const override { return {204, 400}; }
-
 private:
     QTreeWidgetItem* add_heading(const QString& text);
     void open_item(const QTreeWidgetItem* item);

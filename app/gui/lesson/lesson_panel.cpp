@@ -3,9 +3,11 @@
 #include "app/gui/common/text.h"
 #include "app/gui/theme/theme.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QMenu>
 #include <QScrollBar>
 #include <QTextBlock>
+#include <QtMath>
 
 namespace warpglass::gui {
 namespace {
@@ -57,29 +59,37 @@ void style_markdown(QTextDocument& document) {
 LessonPanel::LessonPanel(Workbench& workbench)
     : Card(tr("Lesson")), workbench_(workbench), title_(new ElidedLabel("title")),
       text_(new Page("lesson_text", tr("Lesson text"))), steps_(make_button("steps", {})),
-      hint_(make_button("hint", {})), back_(make_button("step_back", tr("Back"))),
-      next_(make_button("step_next", {})) {
+      hint_(make_button("hint", {})), tell_(make_button("step_tell", tr("Show the cause"))),
+      back_(make_icon_button("step_back", "left", tr("Previous step"))),
+      next_(make_button("step_next", tr("Next"))) {
     text_->setFont(text_font(14));
     steps_->setProperty("role", "quiet_menu");
     steps_->setMenu(new QMenu(this));
     auto* header = new QHBoxLayout;
     header->addWidget(title_, 1);
+    header->setSpacing(2);
+    header->addWidget(back_);
     header->addWidget(steps_);
+    header->addWidget(next_);
     auto* footer = new QHBoxLayout;
     footer->setSpacing(6);
     footer->addWidget(hint_);
     footer->addStretch();
-    footer->addWidget(back_);
-    footer->addWidget(next_);
+    footer->addWidget(tell_);
     column()->addLayout(header);
     column()->addWidget(text_, 1);
     column()->addLayout(footer);
 
     connect(&workbench, &Workbench::guide_changed, this, &LessonPanel::refresh);
     connect(steps_->menu(), &QMenu::aboutToShow, this, &LessonPanel::list_steps);
-    connect(back_, &QPushButton::clicked, this, &LessonPanel::go_back);
-    connect(next_, &QPushButton::clicked, this,
-            [this] { workbench_.go_to_step(workbench_.guide()->progress().step + 1); });
+    connect(text_->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged,
+            this, &LessonPanel::wanted_height_changed);
+    connect(back_, &QToolButton::clicked, this,
+            [this] { workbench_.go_to_step(open_step(true).value_or(0)); });
+    for (const QPushButton* button : {next_, tell_}) {
+        connect(button, &QPushButton::clicked, this,
+                [this] { workbench_.go_to_step(workbench_.guide()->progress().step + 1); });
+    }
     connect(hint_, &QPushButton::clicked, this, [this] {
         workbench_.give_hint();
         text_->moveCursor(QTextCursor::End);
@@ -102,10 +112,12 @@ void LessonPanel::refresh() {
     hint_->setVisible(hints > 0);
     hint_->setEnabled(guide->hints_given() < hints);
     hint_->setText(tr("Hint %1 of %2").arg(std::min(guide->hints_given() + 1, hints)).arg(hints));
-    back_->setVisible(step > 0);
-    next_->setVisible(!last);
-    next_->setText(last || guide->is_open(step + 1) ? tr("Next") : tr("Show the cause"));
+    back_->setEnabled(open_step(true).has_value());
+    next_->setEnabled(open_step(false).has_value());
+    tell_->setVisible(!last && !next_->isEnabled());
     show_text(*guide);
+    layout()->activate();
+    emit wanted_height_changed();
 }
 
 void LessonPanel::show_text(const LessonGuide& guide) {
@@ -140,14 +152,23 @@ void LessonPanel::list_steps() {
     }
 }
 
-void LessonPanel::go_back() {
+std::optional<std::size_t> LessonPanel::open_step(bool before) const {
     const LessonGuide& guide = *workbench_.guide();
-    for (std::size_t step = guide.progress().step; step-- > 0;) {
+    const std::size_t now = guide.progress().step;
+    if (!before) {
+        const bool open = now + 1 < guide.lesson().steps.size() && guide.is_open(now + 1);
+        return open ? std::optional(now + 1) : std::nullopt;
+    }
+    for (std::size_t step = now; step-- > 0;) {
         if (guide.is_open(step)) {
-            workbench_.go_to_step(step);
-            return;
+            return step;
         }
     }
+    return std::nullopt;
+}
+
+int LessonPanel::wanted_height() const {
+    return height() - text_->viewport()->height() + qCeil(text_->document()->size().height()) + 2;
 }
 
 } // namespace warpglass::gui

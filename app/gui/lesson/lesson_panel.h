@@ -13,18 +13,27 @@ class LessonPanel : public Card {
 public:
     explicit LessonPanel(Workbench& workbench);
 
+    // Enough for the whole step.
+    [[nodiscard]] int wanted_height() const;
+
+signals:
+    void wanted_height_changed();
+
 private:
     void refresh();
     void show_text(const LessonGuide& guide);
     void list_steps();
-    void go_back();
+
+    // The nearest open step before this one; or the very next, if that is open.
+    [[nodiscard]] std::optional<std::size_t> open_step(bool before) const;
 
     Workbench& workbench_;
     ElidedLabel* title_;
     Page* text_;
     QPushButton* steps_;
     QPushButton* hint_;
-    QPushButton* back_;
+    QPushButton* tell_;
+    QToolButton* back_;
     QPushButton* next_;
     QString markdown_; // on show
 };

@@ -23,7 +23,8 @@ std::optional<BufferId> last_copied_out(const Recording& recording) {
 
 ValuesPanel::ValuesPanel(Inspection& inspection)
     : Card(tr("Values")), inspection_(inspection), view_(new ValuesView(inspection)),
-      chooser_(make_chooser("buffer_chooser", tr("Buffer"))), key_(new ElidedLabel("caption")),
+      chooser_(make_chooser("buffer_chooser", tr("Buffer"))),
+      key_(new ElidedLabel("caption", ElidedLabel::Overflow::vanish)),
       tally_(new ElidedLabel("caption")), expect_(new QToolButton), next_wrong_(new QToolButton) {
     expect_->setObjectName("expect");
     expect_->setText(tr("Expect…"));
@@ -31,9 +32,10 @@ ValuesPanel::ValuesPanel(Inspection& inspection)
     next_wrong_->setObjectName("next_wrong");
     next_wrong_->setText(tr("Next wrong"));
     next_wrong_->setToolTip(tr("Go to the next wrong value (F8)"));
+    key_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     key_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     auto* header = new QHBoxLayout;
-    header->addWidget(make_label("heading", tr("Values")));
+    header->addWidget(make_optional_heading(tr("Values")));
     header->addWidget(chooser_);
     header->addStretch();
     header->addWidget(expect_);
@@ -118,14 +120,11 @@ void ValuesPanel::show_series(int index) {
     if (series.count == 0) {
         tally_->set_text({});
     } else if (series.output == nullptr) {
-        tally_->set_text(tr("final contents"));
+        tally_->set_text(series.remark.isEmpty() ? tr("final contents") : series.remark);
     } else {
         tally_->set_text(wrong == 0 ? tr("all right") : tr("%1 wrong").arg(count_text(wrong)));
     }
-    // A remark on wrong values points at the cause.
-    const bool remarked = !series.remark.isEmpty() && (inspection_.revealed() || wrong == 0);
-    const QString key = series.output != nullptr ? tr("actual above, expected below") : QString();
-    key_->set_text(series.count == 0 ? QString() : (remarked ? series.remark : key));
+    key_->set_text(series.output != nullptr ? tr("actual over expected") : QString());
 }
 
 } // namespace warpglass::gui

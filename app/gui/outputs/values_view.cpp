@@ -109,8 +109,8 @@ void ValuesView::lay_out() {
         width() - verticalScrollBar()->sizeHint().width() - 2 * value_margin + value_gap;
     const auto characters = static_cast<double>(longest_text());
     const auto digits = static_cast<double>(QString::number(series_.count).size());
-    const double narrowest = std::max(characters * 7 + 11, digits * 5.5 + 21);
-    const double widest = std::max(76.0, characters * 13 + 24);
+    const double narrowest = std::max(characters * 7 + 11, digits * 5 + 19);
+    const double widest = std::max(84.0, characters * 15 + 28);
     auto fitting = static_cast<std::uint64_t>(std::max(1.0, room / narrowest));
     if (fitting < series_.count) {
         // Rows of 4, 8, 16 or 32 line up with warps and blocks.
@@ -123,7 +123,9 @@ void ValuesView::lay_out() {
     const double share =
         (height() - 2 * value_margin) / static_cast<double>(std::max<std::uint64_t>(rows, 1));
     pitch_ = {std::floor(std::clamp(room / static_cast<double>(columns_), narrowest, widest)),
-              std::floor(std::clamp(share, shortest, 70.0))};
+              std::floor(std::clamp(share, shortest, 78.0))};
+    value_pixels_ = static_cast<int>(std::min(std::clamp(pitch_.height() * 0.3, 14.0, 24.0),
+                                              (pitch_.width() - 9) / characters / 0.61));
 
     const auto columns_in_view =
         static_cast<std::uint64_t>((room + 1) / std::floor(pitch_.width()));
@@ -190,18 +192,19 @@ void ValuesView::paint_value(QPainter& painter, std::uint64_t index) const {
 
     const QRectF top(box.left() + 3, box.top() + 2, box.width() - (checked ? 15 : 6), 12);
     const QString number = QString::number(index);
-    const bool bracketed = top.width() >= static_cast<double>(number.size() + 2) * 6;
+    const bool bracketed =
+        top.width() >= static_cast<double>(QString::number(series_.count - 1).size() + 2) * 6;
     paint_fitted(painter, top, bracketed ? '[' + number + ']' : number, 10, colors.muted,
                  QFont::Normal, Qt::AlignLeft | Qt::AlignVCenter);
-    const int large = static_cast<int>(std::clamp(box.height() * 0.3, 13.0, 20.0));
+
     const bool two_lines = series_.output != nullptr;
     paint_fitted(painter, line_of(box, 0.3, two_lines ? 0.68 : 0.95),
-                 series_.actual_text(index, hexadecimal_), large, ink, QFont::Bold);
+                 series_.actual_text(index, hexadecimal_), value_pixels_, ink, QFont::Bold);
     if (checked) {
         paint_icon(painter, QRectF(box.right() - 13, box.top() + 3, 10, 10),
                    wrong ? "cross" : "check", ink);
         paint_fitted(painter, line_of(box, 0.66, 0.96), series_.expected_text(index, hexadecimal_),
-                     large * 3 / 4 + 1, colors.muted);
+                     value_pixels_ * 3 / 4 + 1, colors.muted);
     }
     if (cursor_ == index) {
         paint_emphasis(painter, box, Emphasis::selected);

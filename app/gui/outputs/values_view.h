@@ -51,6 +51,7 @@ private:
     bool hexadecimal_ = false;
     std::uint64_t columns_ = 1;
     QSizeF pitch_{1, 1};
+    int value_pixels_ = 13; // one size of text for every cell
     std::optional<std::uint64_t> cursor_;
     std::set<std::uint64_t> lit_;
 };

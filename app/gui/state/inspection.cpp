@@ -114,8 +114,13 @@ QString launch_title(const std::string& kernel, const LaunchShape& shape) {
 }
 
 QString thread_name(const LaunchShape& shape, ThreadId thread) {
+    const QString index =
+        qt_text(position_text(shape.block.position_of(thread.thread), shape.block.rank()));
+    if (shape.grid.count() == 1) {
+        return Inspection::tr("thread %1").arg(index);
+    }
     return Inspection::tr("thread %1 of block %2")
-        .arg(qt_text(position_text(shape.block.position_of(thread.thread), shape.block.rank())),
+        .arg(index,
              qt_text(position_text(shape.grid.position_of(thread.block), shape.grid.rank())));
 }
 

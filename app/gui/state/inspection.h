@@ -82,7 +82,7 @@ private:
 
 // "square<<<2, 128>>>".
 [[nodiscard]] QString launch_title(const std::string& kernel, const LaunchShape& shape);
-// "thread (3, 1) of block 2".
+// "thread (3, 1) of block 2"; the only block goes unnamed.
 [[nodiscard]] QString thread_name(const LaunchShape& shape, ThreadId thread);
 // "line 12", or "util.cuh:12" in a program of several files.
 [[nodiscard]] QString line_name(const Recording& recording, SourceLine line);

@@ -2,6 +2,8 @@
 
 #include "core/lesson/request.h"
 
+#include <utility>
+
 namespace warpglass::gui {
 namespace {
 
@@ -97,7 +99,9 @@ void LessonGuide::observe(const Recording& recording, bool right, const std::str
     } else if (present && *present > 0 && bugs_[*present - 1].seen_under.contains(conditions)) {
         // The bug before this one is mended, and this one's step gives the credit for it.
         progress_.bugs_told = std::max(progress_.bugs_told, *present);
-        progress_.step = std::max(progress_.step, bugs_[*present].step);
+        if (!std::exchange(bugs_[*present].introduced, true)) {
+            progress_.step = std::max(progress_.step, bugs_[*present].step);
+        }
     }
 }
 

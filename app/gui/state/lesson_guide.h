@@ -48,6 +48,7 @@ private:
         std::size_t step = 0;
         std::optional<FindingKind> kind;
         std::set<std::string> seen_under;
+        bool introduced = false; // its step has been gone to
     };
 
     [[nodiscard]] std::size_t bugs_before(std::size_t step) const;

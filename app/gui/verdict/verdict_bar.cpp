@@ -42,6 +42,7 @@ VerdictBar::VerdictBar(Workbench& workbench)
     setMinimumHeight(56);
     headline_->setObjectName("headline");
     sentence_->setObjectName("sentence");
+    sentence_->setTextFormat(Qt::RichText);
     activity_->setObjectName("activity");
     activity_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     for (QLabel* label : {headline_, sentence_}) {
@@ -75,29 +76,30 @@ VerdictBar::VerdictBar(Workbench& workbench)
     connect(&workbench.inspection(), &Inspection::changed, this, &VerdictBar::show_verdict);
 }
 
-void VerdictBar::say(const char* tone, const QString& headline, const QString& sentence) {
+void VerdictBar::say(const char* tone, const QString& headline, const std::string& sentence) {
+    constexpr std::size_t longest_sentence = 600;
     const std::string_view kind = tone;
     const QIcon mark = kind == "wrong"   ? tinted_icon("cross", theme().wrong)
                        : kind == "right" ? tinted_icon("check", theme().right)
                                          : tinted_icon("info", theme().muted);
     mark_->setPixmap(mark.pixmap(20));
     headline_->setText(headline);
-    sentence_->setText(sentence);
-    sentence_->setVisible(!sentence.isEmpty());
-    setAccessibleName(headline + ' ' + sentence);
+    sentence_->setText(prose_html(sentence.substr(0, longest_sentence)));
+    sentence_->setVisible(!sentence.empty());
+    setAccessibleName(headline + ' ' + prose_text(sentence));
     set_tone(this, tone);
     set_tone(headline_, tone);
 }
 
 void VerdictBar::show_verdict() {
-    constexpr qsizetype longest_sentence = 600;
+
     const Inspection& inspection = workbench_.inspection();
     const Recording* recording = inspection.recording();
     badge_->setVisible(recording != nullptr && (recording->replay || inspection.of_solution()));
     badge_->setText(inspection.of_solution() ? tr("Solution") : tr("Replay"));
     if (recording == nullptr) {
         if (const std::optional<RunFailure>& failure = workbench_.runs().failure()) {
-            say("wrong", failure_headline(failure->kind), failure->message.left(longest_sentence));
+            say("wrong", failure_headline(failure->kind), failure->message.toStdString());
         } else {
             say("", workbench_.busy() ? tr("Running the program…") : tr("Not run yet."), {});
         }
@@ -108,8 +110,7 @@ void VerdictBar::show_verdict() {
     const bool told = !recording->findings.empty() && !verdict.cause.empty() &&
                       inspection.disclosure().tells(recording->findings.front().kind);
     say(verdict.tone == Tone::neutral ? "" : (verdict.tone == Tone::right ? "right" : "wrong"),
-        prose_text(verdict.headline),
-        prose_text(told ? verdict.cause : verdict.symptom).left(longest_sentence));
+        prose_text(verdict.headline), told ? verdict.cause : verdict.symptom);
 }
 
 void VerdictBar::show_activity() {

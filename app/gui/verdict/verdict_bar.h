@@ -17,7 +17,7 @@ public:
 private:
     void show_verdict();
     void show_activity();
-    void say(const char* tone, const QString& headline, const QString& sentence);
+    void say(const char* tone, const QString& headline, const std::string& sentence);
 
     Workbench& workbench_;
     QLabel* mark_;

@@ -43,11 +43,8 @@ MainWindow::MainWindow(Workbench::Saving saving)
       values_(new ValuesPanel(workbench_.inspection())) {
     setWindowIcon(application_icon());
     setAcceptDrops(true);
-    QSplitter* reading = make_splitter(Qt::Vertical, {new LessonPanel(workbench_), editor_});
-    share_out(reading, {30, 70});
-    columns_ = make_splitter(Qt::Horizontal, {reading, make_results()});
-    share_out(columns_, {39, 61});
-    lessons_->setFixedWidth(lessons_->sizeHint().width() - panel_gap);
+    columns_ = make_splitter(Qt::Horizontal, {make_reading(), make_results()});
+    share_out(columns_, {40, 60});
 
     auto* panels = new QHBoxLayout;
     panels->addWidget(lessons_);
@@ -69,6 +66,7 @@ MainWindow::MainWindow(Workbench::Saving saving)
     add_run_menu();
     add_view_menu();
     add_help_menu();
+    threads_->view()->setFocus();
     qApp->installEventFilter(this);
     connect(&workbench_, &Workbench::opened, this, &MainWindow::show_document);
     connect(&workbench_, &Workbench::state_changed, this, &MainWindow::show_state);
@@ -108,6 +106,21 @@ QWidget* MainWindow::make_notice_bar() {
     return bar;
 }
 
+// The lesson takes the height that its step needs, until the learner moves the divider.
+QWidget* MainWindow::make_reading() {
+    auto* lesson = new LessonPanel(workbench_);
+    QSplitter* reading = make_splitter(Qt::Vertical, {lesson, editor_});
+    const auto fit = [reading, lesson] {
+        const int whole = reading->height() - reading->handleWidth();
+        const int height = std::min(lesson->wanted_height(), whole / 2);
+        reading->setSizes({height, whole - height});
+    };
+    const auto fitting =
+        connect(lesson, &LessonPanel::wanted_height_changed, reading, fit, Qt::QueuedConnection);
+    connect(reading, &QSplitter::splitterMoved, this, [fitting] { disconnect(fitting); });
+    return reading;
+}
+
 QWidget* MainWindow::make_results() {
     Inspection& inspection = workbench_.inspection();
     auto* printed = new PrintedPanel(inspection);
@@ -122,7 +135,7 @@ QWidget* MainWindow::make_results() {
     upper_column->addWidget(pictures_, 1);
     upper_column->addWidget(timeline_);
     QSplitter* rows = make_splitter(Qt::Vertical, {upper, new DetailsPanel(workbench_)});
-    share_out(rows, {66, 34});
+    share_out(rows, {63, 37});
 
     auto* results = new QWidget;
     auto* column = new QVBoxLayout(results);
@@ -149,12 +162,15 @@ void MainWindow::show_state() {
     const bool beside = workbench_.solution_shown();
     if (std::exchange(making_room_, beside) != beside) {
         lessons_->setVisible(!beside);
-        share_out(columns_, beside ? QList{55, 45} : QList{39, 61});
+        share_out(columns_, beside ? QList{55, 45} : QList{40, 60});
     }
 }
 
 void MainWindow::arrange_pictures() {
+    constexpr int lowest_with_timeline = 800;
     const Recording* recording = workbench_.inspection().recording();
+    timeline_->setVisible(height() >= lowest_with_timeline && recording != nullptr &&
+                          !recording->calls.empty());
     const LaunchPicture& picture = threads_->view()->picture();
     const bool stacked =
         !always_side_by_side_ && !picture.blank() && needs_full_width(picture.shape());
@@ -202,8 +218,7 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void MainWindow::resizeEvent(QResizeEvent* event) {
-    constexpr int lowest_with_timeline = 800;
-    timeline_->setVisible(height() >= lowest_with_timeline);
+    arrange_pictures();
     QMainWindow::resizeEvent(event);
 }
 

@@ -34,6 +34,7 @@ private:
     enum class Arrangement : std::uint8_t { two_abreast, three_abreast, stacked };
 
     [[nodiscard]] QWidget* make_notice_bar();
+    [[nodiscard]] QWidget* make_reading();
     [[nodiscard]] QWidget* make_results();
     void show_document();
     void show_state();

@@ -31,7 +31,7 @@ TopBar::TopBar(Workbench& workbench)
     auto* logo = new QLabel;
     logo->setPixmap(application_icon().pixmap(24));
     QLabel* brand = make_label("brand", "Warpglass");
-    brand->setFixedWidth(170);
+    brand->setFixedWidth(142);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(14, 3, panel_gap, 7);
     row->setSpacing(6);

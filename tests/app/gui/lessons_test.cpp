@@ -84,15 +84,16 @@ TEST_F(Lessons, ValuesThatAvoidTheBugDoNotSolveIt) {
 
 TEST_F(Lessons, HintsComeOneAtATimeAndStepsThatTellWaitToBeAskedFor) {
     start({"dim3-typo"});
-    while (!find<QPushButton>("hint")->isVisible()) {
+    while (find<QPushButton>("step_next")->isEnabled()) {
         click("step_next");
     }
     click("hint");
     EXPECT_THAT(page("lesson_text"), HasSubstr("Hint 1."));
     EXPECT_THAT(page("lesson_text"), Not(HasSubstr("Hint 2.")));
-    EXPECT_EQ(find<QPushButton>("step_next")->text().toStdString(), "Show the cause");
+    EXPECT_FALSE(find<QPushButton>("step_next")->isEnabled());
     EXPECT_FALSE(workbench().inspection().revealed());
-    click("step_next");
+    photograph("dim3-typo-hint");
+    click("step_tell");
     EXPECT_TRUE(workbench().inspection().revealed());
     EXPECT_THAT(page("lesson_text"), HasSubstr("comma operator"));
 }
@@ -151,7 +152,8 @@ TEST_F(Lessons, APresetSetsTheDeviceAndASecondBugGetsItsOwnTurn) {
     click("tell_cause");
     settle();
     photograph("array-square-revealed");
-    click("try_edit");
+    retype("block_size, blocks>", "blocks, block_size>");
+    click("run");
     settle();
     const LessonGuide& guide = *workbench().guide();
     EXPECT_EQ(guide.lesson().steps[guide.progress().step].finding, FindingKind::uninitialized_read);

@@ -104,6 +104,21 @@ TEST_F(Programs, APastedKernelIsOfferedAMain) {
     EXPECT_EQ(recording().launches.at(0).kernel, "twice");
 }
 
+TEST_F(Programs, TheEditorFindsAndCompletes) {
+    show({});
+    workbench().open(Document::scratchpad());
+    workbench().stop();
+    find<QWidget>("my_code")->setFocus();
+    QTest::keyClick(window.get(), Qt::Key_F, Qt::ControlModifier);
+    type_into("find", "BLOCKDIM");
+    EXPECT_EQ(editor()->selectedText().toStdString(), "blockDim");
+
+    editor()->setFocus();
+    QTest::keyClicks(editor(), "__syncthr");
+    QTest::keyClick(editor(), Qt::Key_Tab);
+    EXPECT_THAT(editor()->contents(), HasSubstr("* __syncthreads.x"));
+}
+
 TEST_F(Programs, SaveAsWritesEveryFileAndReplacesNoOther) {
     const std::vector<SourceFile> files{{"a.cu", "one"}, {"b.cuh", "two"}};
     write_file(home.path() / "taken" / "b.cuh", "mine");

@@ -3,11 +3,13 @@
 #include "app/gui/editor/line_diff.h"
 #include "app/gui/outputs/printed_panel.h"
 #include "app/gui/parameters/slider_scale.h"
+#include "app/gui/theme/theme.h"
 #include "tests/app/gui/harness.h"
 
 #include <QAbstractItemModelTester>
 #include <QTabWidget>
 
+#include <cmath>
 #include <cstring>
 #include <numeric>
 #include <random>
@@ -93,6 +95,40 @@ TEST(LineDiff, MarksOnlyTheLinesThatDiffer) {
     const DifferingLines lines = differing_lines("a\nb\nc\n", "  a\nx\n\ny\nc\n");
     EXPECT_THAT(lines.left, ElementsAre(2));
     EXPECT_THAT(lines.right, ElementsAre(2, 4));
+}
+
+// As WCAG defines it.
+double contrast(const QColor& a, const QColor& b) {
+    const auto light = [](const QColor& color) {
+        const auto linear = [](double part) {
+            return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4);
+        };
+        return 0.05 + 0.2126 * linear(color.redF()) + 0.7152 * linear(color.greenF()) +
+               0.0722 * linear(color.blueF());
+    };
+    return std::max(light(a) / light(b), light(b) / light(a));
+}
+
+TEST_F(Views, TextStandsOutInBothThemes) {
+    for (const QString name : {"dark", "light"}) {
+        window.reset();
+        apply_theme(name);
+        const Theme& colors = theme();
+        for (const auto& [ink, paper] : {std::pair{colors.muted, colors.window},
+                                         {colors.muted, colors.wrong_soft},
+                                         {colors.wrong, colors.wrong_soft},
+                                         {colors.right, colors.right_soft},
+                                         {colors.accent, colors.accent_soft},
+                                         {colors.lit_edge, colors.lit},
+                                         {colors.comment, colors.card}}) {
+            EXPECT_GE(contrast(ink, paper), 4.5) << ink.name().toStdString();
+        }
+        Recording run = writing_run({{1}, {8}}, 10);
+        run.outputs[0].wrong_indices = {8, 9};
+        show(run);
+        click_thread({0, 3});
+        photograph("theme-" + name);
+    }
 }
 
 TEST_F(Views, SelectionWorksBothWays) {
