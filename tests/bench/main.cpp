@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 #include <sched.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cmath>
@@ -244,6 +245,7 @@ int run_parts(std::vector<std::string> names) {
 
 int main(int count, char** arguments) {
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    spdlog::set_level(spdlog::level::warn);
     try {
         return warpglass::bench::run_parts({arguments + 1, arguments + count});
     } catch (const std::exception& error) {
