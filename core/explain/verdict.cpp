@@ -116,17 +116,6 @@ std::string missing_threads(const Recording& recording) {
         started.threads == 0 ? "no threads" : counted(started.threads, "thread"), needed);
 }
 
-std::string what_ran(const Recording& recording) {
-    const Started started = started_by_host(recording);
-    if (started.launches == 0) {
-        return "It launched no kernel.";
-    }
-    return fmt::format("{} started {}.",
-                       started.launches == 1 ? "The launch"
-                                             : fmt::format("{} launches", started.launches),
-                       started.threads == 0 ? "no threads" : counted(started.threads, "thread"));
-}
-
 std::string wrong_values_headline(const Tally& values) {
     if (values.count == 1) {
         return "The result is wrong.";
@@ -181,14 +170,13 @@ Verdict verdict_of_finished(const Recording& recording, std::uint64_t mistakes) 
         return compared ? Verdict{Tone::wrong, "The results are right, but the program is not.",
                                   fmt::format("The checks found {} that this run got away with.",
                                               counted(mistakes, "mistake"))}
-                        : Verdict{Tone::wrong,
-                                  fmt::format("The checks found {}.", counted(mistakes, "mistake")),
-                                  what_ran(recording)};
+                        : Verdict{Tone::wrong, fmt::format("The checks found {}.",
+                                                           counted(mistakes, "mistake"))};
     }
     if (recording.exit_code.value_or(0) != 0) {
         return {Tone::wrong,
                 fmt::format("The program failed with exit code {}.", *recording.exit_code),
-                what_ran(recording)};
+                "The checks found no mistake; the console may say why."};
     }
     const char* checks = recording.checks_pending ? "Some checks are still running."
                          : recording.gaps.empty() ? "The checks found no mistake."

@@ -1,6 +1,6 @@
 // Whole programs through the whole product. README.md says what the folders hold.
 #include "core/base/files.h"
-#include "core/run/runner.h"
+#include "tests/support/engine.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,7 +8,6 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iomanip>
 #include <sstream>
 
@@ -67,19 +66,9 @@ void expect_whole_texts(const Recording& recording) {
     }
 }
 
-class Corpus : public testing::TestWithParam<std::string> {
+class Corpus : public test::EngineTest, public testing::WithParamInterface<std::string> {
 protected:
-    void SetUp() override {
-        spdlog::set_level(spdlog::level::warn);
-        const char* wanted = std::getenv("WARPGLASS_TEST_ENGINE");
-        if (wanted != nullptr && std::string_view(wanted) == "gpu") {
-            const run::EngineChoice choice = runner_.choose_engine(std::nullopt);
-            if (choice.engine != Engine::gpu) {
-                GTEST_SKIP() << choice.reason;
-            }
-            request_.engine = Engine::gpu;
-        }
-    }
+    Corpus() { spdlog::set_level(spdlog::level::warn); }
 
     Recording run_file(const fs::path& source) {
         request_.program = source::load_program({source});
@@ -103,9 +92,6 @@ protected:
             EXPECT_THAT(alarms_of(recording), testing::IsEmpty());
         }
     }
-
-    run::Runner runner_;
-    run::Request request_{.engine = Engine::sim};
 };
 
 class Programs : public Corpus {};

@@ -22,6 +22,7 @@ protected:
 [[nodiscard]] std::unique_ptr<HostCheck> make_free_check(const Context&, HostReport&);
 [[nodiscard]] std::unique_ptr<HostCheck> make_host_fault_check(const Context&, HostReport&);
 [[nodiscard]] std::unique_ptr<HostCheck> make_sync_check(const Context&, HostReport&);
+[[nodiscard]] std::unique_ptr<HostCheck> make_margin_check(const Context&, HostReport&);
 [[nodiscard]] std::unique_ptr<HostCheck> make_leak_check(const Context&, HostReport&);
 [[nodiscard]] std::unique_ptr<HostCheck> make_error_code_check(const Context&, HostReport&);
 

@@ -11,7 +11,7 @@ public:
         // The error-code check is last, as it speaks only where the others had nothing to say.
         for (const auto make :
              {make_launch_check, make_copy_check, make_free_check, make_host_fault_check,
-              make_sync_check, make_leak_check, make_error_code_check}) {
+              make_sync_check, make_margin_check, make_leak_check, make_error_code_check}) {
             checks_.push_back(make(context_, report_));
         }
     }

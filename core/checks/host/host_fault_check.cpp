@@ -43,7 +43,7 @@ public:
 
     void on_host_fault(const events::HostFault& fault) override {
         if (fault.what == "use-after-poison") {
-            return; // the sync check's
+            return; // the sync and margin checks laid it
         }
         const bool is_bad_address = fault.what == "SIGSEGV" || fault.what == "SIGBUS";
         const BufferId freed = is_bad_address ? buffer_given_to_free(fault) : no_buffer;

@@ -77,17 +77,28 @@ std::string error_words(std::string_view message) {
     return {};
 }
 
+// Of the pattern without its `{facts}`.
+std::size_t fixed_length(std::string_view pattern) {
+    std::size_t length = 0;
+    bool in_fact = false;
+    for (const char letter : pattern) {
+        in_fact = in_fact || letter == '{';
+        length += in_fact ? 0 : 1;
+        in_fact = in_fact && letter != '}';
+    }
+    return length;
+}
+
 // Gives the finding the text with the longest pattern that fits, if there is one.
 bool choose_text(const std::string& words, bool is_error, Finding& finding) {
     std::size_t longest = 0;
     for (const auto& [key, text] : installed_texts().all()) {
         for (const std::string& pattern : text.matches) {
-            auto facts =
-                is_error == (key.first == FindingKind::compile_error) && pattern.size() > longest
-                    ? match(pattern, words)
-                    : std::nullopt;
-            if (facts) {
-                longest = pattern.size();
+            auto facts = is_error == (key.first == FindingKind::compile_error)
+                             ? match(pattern, words)
+                             : std::nullopt;
+            if (facts && fixed_length(pattern) > longest) {
+                longest = fixed_length(pattern);
                 finding.kind = key.first;
                 finding.variant = key.second;
                 finding.facts = std::move(*facts);

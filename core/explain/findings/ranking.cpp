@@ -46,6 +46,13 @@ bool is_bare_crash(const Finding& finding) {
            (finding.variant == "crash" || finding.variant == "abort" || finding.variant == "other");
 }
 
+// It wrote over other variables of the host, after which anything may happen.
+bool is_spoiling_host(const Finding& finding) {
+    const bool overruns = finding.kind == FindingKind::bad_copy || finding.variant == "overrun";
+    return overruns && !finding.buffer && finding.facts.contains("object_bytes") &&
+           fact_of(finding, "verb") == "writes";
+}
+
 // What the host does between two calls has the number of the first, and comes after its work.
 bool is_between_calls(const Finding& finding) {
     return finding.facts.contains("fault");
@@ -69,8 +76,12 @@ bool is_same_mistake(const Finding& kept, const Finding& other) {
         return kept.line == other.line && kept.variant == other.variant &&
                fact_of(kept, "words") == fact_of(other, "words");
     }
-    const bool same_place = shows_line(kept, other.line) || shows_line(other, kept.line) ||
-                            !kept.line.known() || !other.line.known();
+    // The two builds of a kernel show one race at different lines.
+    const bool same_race =
+        kept.kind == FindingKind::race && kept.buffer && kept.launch == other.launch;
+    const bool same_place = same_race || shows_line(kept, other.line) ||
+                            shows_line(other, kept.line) || !kept.line.known() ||
+                            !other.line.known();
     return same_place && (kept.buffer == other.buffer || !kept.buffer || !other.buffer) &&
            fact_of(kept, "array") == fact_of(other, "array");
 }
@@ -127,7 +138,7 @@ bool accounts_for(const Finding& cause, const Finding& effect) {
     if (cause.kind == compile_error) {
         return cause.facts.contains("repair") && !effect.facts.contains("repair");
     }
-    if (is_death || (same_buffer && cause.kind == effect.kind)) {
+    if (is_death || is_spoiling_host(cause) || (same_buffer && cause.kind == effect.kind)) {
         return true;
     }
     switch (cause.kind) {
@@ -146,7 +157,9 @@ bool accounts_for(const Finding& cause, const Finding& effect) {
         return is_missing_data || is_kind(effect, {out_of_bounds, host_pointer_on_device});
     case bad_copy:
     case use_after_free:
-        return same_buffer || is_missing_data || effect.kind == host_memory_error;
+        return same_buffer || is_missing_data || effect.kind == host_memory_error ||
+               (cause.variant == effect.variant && related_line(cause, "object").known() &&
+                related_line(cause, "object") == related_line(effect, "object"));
     case host_pointer_on_device:
     case misaligned_access:
     case out_of_bounds:

@@ -203,8 +203,8 @@ void refine_freed(const Recording& recording, const Code& code, Finding& finding
         })) {
         finding.variant = "after-reset";
     }
-    const Tokens freeing = code.tokens_on(freed);
-    const Function* function = freeing.empty() ? nullptr : code.function_around(freeing.back());
+    const CallSite* freeing = code.call_at(freed, "cudaFree");
+    const Function* function = freeing != nullptr ? code.function_around(*freeing->name) : nullptr;
     if (function != nullptr && function->name != code.tokens().data() &&
         (function->name - 1)->is("~")) {
         std::ranges::find(finding.related, "freed", &RelatedLine::role)->role = "destructor";
@@ -258,6 +258,9 @@ void refine_by_kind(const Recording& recording, const Code& code, Finding& findi
     case FindingKind::compile_error:
         if (finding.variant == "no-main") {
             finding.edit = generated_main(code.files());
+            const auto kernel = std::ranges::find(code.functions(), true, &Function::is_kernel);
+            finding.line =
+                kernel == code.functions().end() ? SourceLine{} : code.line_of(*kernel->name);
         } else if (finding.variant == "undefined") {
             finding.facts["suggestion"] = name_like(code, fact_of(finding, "name"));
         }

@@ -1,7 +1,5 @@
 #include "core/explain/words/value_shapes.h"
 
-#include "core/explain/words/phrases.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -70,10 +68,14 @@ std::string tail_shape(const Evidence& evidence) {
     if (right == 0 || evidence.wrong().size() * 10 < (count - right) * 9) {
         return {};
     }
+    const std::uint64_t lucky = count - right - evidence.wrong().size();
+    const std::string start =
+        (right == 1 ? "Only the first value is right"
+                    : fmt::format("Only the first {} values are right", right)) +
+        (lucky == 0 ? "" : fmt::format(", and {} after that", lucky));
     if (right == 1) {
-        return "Only the first value is right.";
+        return start + ".";
     }
-    const std::string start = fmt::format("Only the first {} values are right", right);
     if (right == evidence.output.columns) {
         return start + ": exactly one row.";
     }
@@ -81,16 +83,13 @@ std::string tail_shape(const Evidence& evidence) {
         return start + ": exactly one block's worth.";
     }
     if (right == evidence.threads) {
-        return fmt::format("The last {} wrong: the launch has {} threads for {} values.",
-                           count - right == 1 ? "value is"
-                                              : counted(count - right, "value") + " are",
-                           right, count);
+        return fmt::format("{}: the launch has {} threads for {} values.", start, right, count);
     }
     if (evidence.element_size > 1 && right == count / evidence.element_size) {
         return fmt::format("{}: that is {} bytes, as if a count of elements were taken for bytes.",
                            start, count);
     }
-    return fmt::format("The values are right up to [{}], and wrong from there on.", right - 1);
+    return start + ".";
 }
 
 std::string shifted_shape(const Evidence& evidence) {

@@ -130,6 +130,7 @@ TEST(CompilerMessages, EachToolIsUnderstood) {
          "1\n",
          "no-definition@2"},
         {"/cuda/x.h(9): error: odd\n   instantiation of \"f\" at line 2 of my prog.cu\n", "@2"},
+        {"(.text+0x17): undefined reference to `main'\n", "no-main@0"},
         {"something unheard of\n", "@0"}};
     for (const auto& [output, expected] : cases) {
         Recording recording = failed_build(output);

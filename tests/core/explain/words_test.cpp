@@ -89,6 +89,10 @@ TEST(ValueShapes, AreNamed) {
         return [end](std::uint64_t i) { return i < end ? i + 1 : 0; };
     };
     EXPECT_THAT(remark_on(shape, right_below(96)), HasSubstr("96 threads for 100 values"));
+    EXPECT_EQ(remark_on(shape, [](auto i) { return i * i + 1; }),
+              "Only the first 2 values are right.");
+    EXPECT_EQ(remark_on(shape, [](auto i) { return i * i / 2 + 1; }),
+              "Only the first value is right, and 1 after that.");
     EXPECT_THAT(remark_on(shape, right_below(16)), HasSubstr("one block"));
     EXPECT_THAT(remark_on(shape, right_below(25)), HasSubstr("taken for bytes"));
     EXPECT_THAT(remark_on(shape, [](auto i) { return i + 2; }), HasSubstr("shifted down"));
