@@ -9,6 +9,16 @@
 #include <QTabWidget>
 
 namespace warpglass::gui {
+namespace {
+
+// With nothing to explain, what the program printed is what its author came for.
+bool only_printed(const Recording& recording) {
+    return recording.status == Status::finished && recording.findings.empty() &&
+           recording.outputs.empty() && recording.gaps.empty() && recording.remarks.empty() &&
+           !recording.standard_output.empty();
+}
+
+} // namespace
 
 DetailsPanel::DetailsPanel(Workbench& workbench) : Card(tr("Details")) {
     Inspection& inspection = workbench.inspection();
@@ -16,7 +26,7 @@ DetailsPanel::DetailsPanel(Workbench& workbench) : Card(tr("Details")) {
     auto* children = new ChildrenPage(inspection);
     tabs->setObjectName("details");
     tabs->addTab(new FindingsPage(workbench), tr("Why"));
-    tabs->addTab(new ConsolePage(inspection), tr("Console"));
+    const int console_tab = tabs->addTab(new ConsolePage(inspection), tr("Console"));
     const int children_tab = tabs->addTab(children, tr("Children"));
     tabs->addTab(new CostsPage(inspection), tr("Memory traffic"));
     auto* divider = new QFrame;
@@ -33,7 +43,16 @@ DetailsPanel::DetailsPanel(Workbench& workbench) : Card(tr("Details")) {
         children->refresh();
         tabs->setTabVisible(children_tab, children->has_children());
     });
-    connect(&workbench, &Workbench::opened, this, [tabs] { tabs->setCurrentIndex(0); });
+    connect(&inspection, &Inspection::changed, this, [this, &inspection, tabs, console_tab] {
+        const Recording* recording = inspection.recording();
+        if (!page_chosen_ && (recording == nullptr || !recording->checks_pending)) {
+            tabs->setCurrentIndex(recording != nullptr && only_printed(*recording) ? console_tab
+                                                                                   : 0);
+            page_chosen_ = false;
+        }
+    });
+    connect(tabs, &QTabWidget::currentChanged, this, [this] { page_chosen_ = true; });
+    connect(&workbench, &Workbench::opened, this, [this] { page_chosen_ = false; });
 }
 
 } // namespace warpglass::gui

@@ -11,6 +11,9 @@ class DetailsPanel : public Card {
 
 public:
     explicit DetailsPanel(Workbench& workbench);
+
+private:
+    bool page_chosen_ = false; // by the learner, whose choice then stands
 };
 
 } // namespace warpglass::gui

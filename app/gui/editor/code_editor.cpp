@@ -138,13 +138,13 @@ void CodeEditor::change_to(const std::string& text) {
     setReadOnly(read_only);
 }
 
-void CodeEditor::set_notes(std::map<int, Note> notes) {
+void CodeEditor::set_notes(const std::map<int, Note>& notes) {
     markerDeleteAll(fault_marker);
     markerDeleteAll(note_marker);
     notes_.clear();
-    for (auto& [line, note] : notes) {
+    for (const auto& [line, note] : notes) {
         const int marker = note.severity == Severity::note ? note_marker : fault_marker;
-        notes_[markerAdd(line - 1, marker)] = std::move(note);
+        notes_[markerAdd(line - 1, marker)] = note;
     }
     write_notes();
 }

@@ -26,7 +26,7 @@ public:
     // One undoable step that touches only what differs, so the cursor and the view stay.
     void change_to(const std::string& text);
 
-    void set_notes(std::map<int, Note> notes);
+    void set_notes(const std::map<int, Note>& notes);
     // Each with a few words at the right, where there is room.
     void light_lines(const std::map<int, QString>& tags);
     void mark_differing(const std::set<int>& lines);

@@ -73,6 +73,7 @@ void SourceTabs::change_to(const std::vector<SourceFile>& files) {
 
 std::vector<SourceFile> SourceTabs::files() const {
     std::vector<SourceFile> all;
+    all.reserve(names_.size());
     for (int tab = 0; tab < count(); ++tab) {
         all.push_back({names_.at(tab), editor(tab)->contents()});
     }
@@ -111,7 +112,7 @@ void SourceTabs::show_findings(const Inspection* inspection) {
         }
     }
     for (int tab = 0; tab < count(); ++tab) {
-        editor(tab)->set_notes(std::move(notes[tab]));
+        editor(tab)->set_notes(notes[tab]);
     }
     const bool settled = recording != nullptr && !recording->checks_pending;
     if ((fault.known() || settled) && std::exchange(shown_fault_, fault) != fault) {

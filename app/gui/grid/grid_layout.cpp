@@ -24,6 +24,12 @@ std::uint64_t how_many_fit(double room, double pitch) {
     return static_cast<std::uint64_t>(std::max(1.0, std::floor(room / pitch)));
 }
 
+// Drawn to scale, the summary of a long thin grid would be a line, so it flows as a 1D grid does.
+bool flows_like_text(Dim3 grid, bool summarised) {
+    const std::uint64_t rows = std::uint64_t{grid.y} * grid.z;
+    return rows == 1 || (summarised && grid.x > 64 && grid.x >= 16 * rows);
+}
+
 } // namespace
 
 double GridAxis::position(std::uint64_t index) const {
@@ -56,8 +62,8 @@ GridLayout::GridLayout(const LaunchShape& shape, double zoom, QSizeF viewport)
     tile_columns_.pitch = tile_.width() + tile_gap_;
     tile_rows_.pitch = tile_.height() + tile_gap_;
     const Dim3 grid = shape.grid;
-    if (grid.rank() == 1) {
-        const std::uint64_t tiles = divide_up(grid.x, merged_x_);
+    if (flows_like_text(grid, !shows_threads_)) {
+        const std::uint64_t tiles = divide_up(grid.count(), merged_x_);
         const std::uint64_t room = how_many_fit(viewport.width() + tile_gap_, tile_columns_.pitch);
         tile_columns_.count = std::min(tiles, room);
         tile_rows_.count = divide_up(tiles, tile_columns_.count);
@@ -98,15 +104,16 @@ void GridLayout::lay_out_summary(double zoom, QSizeF viewport) {
     const Dim3 grid = shape_.grid;
     const double block_side = zoom * std::sqrt(static_cast<double>(shape_.block.count()));
     const double shrink = smallest_tile / block_side;
-    merged_x_ = grid.rank() == 1 ? power_of_two_above(shrink * shrink) : 1;
+    const bool flows = flows_like_text(grid, true);
+    merged_x_ = flows ? power_of_two_above(shrink * shrink) : 1;
     const double tile_side = block_side * std::sqrt(static_cast<double>(merged_x_));
     const double pitch = std::floor(std::clamp(tile_side, smallest_tile, largest_tile));
     tile_gap_ = 2;
     tile_ = {pitch - tile_gap_, pitch - tile_gap_};
-    if (grid.rank() == 1) {
+    if (flows) {
         return;
     }
-    // An axis that fits merges no further, or a long thin grid would dwindle to one row.
+    // An axis that already fits merges no further.
     const auto merged = [&](double blocks, double room) {
         const auto tiles = static_cast<double>(how_many_fit(room, pitch));
         return power_of_two_above(std::min(shrink, blocks / tiles));
@@ -160,7 +167,7 @@ QRectF GridLayout::tile_box(GridPlace tile) const {
 }
 
 GridPlace GridLayout::tile_of(std::uint64_t block) const {
-    if (shape_.grid.rank() == 1) {
+    if (flows_like_text(shape_.grid, !shows_threads_)) {
         const std::uint64_t tile = block / merged_x_;
         return {tile % tile_columns_.count, tile / tile_columns_.count};
     }
@@ -169,13 +176,18 @@ GridPlace GridLayout::tile_of(std::uint64_t block) const {
 
 std::vector<BlockSpan> GridLayout::blocks_of(GridPlace tile) const {
     const Dim3 grid = shape_.grid;
-    const bool flows = grid.rank() == 1;
-    const std::uint64_t x =
-        (tile.column + (flows ? tile.row * tile_columns_.count : 0)) * merged_x_;
-    const std::uint64_t first_row = flows ? 0 : tile.row * merged_y_;
-    const std::uint64_t end_row = std::min(first_row + merged_y_, std::uint64_t{grid.y} * grid.z);
     std::vector<BlockSpan> spans;
-    for (std::uint64_t row = first_row; row < end_row && x < grid.x; ++row) {
+    if (flows_like_text(grid, !shows_threads_)) {
+        const std::uint64_t first = (tile.row * tile_columns_.count + tile.column) * merged_x_;
+        if (first < grid.count()) {
+            spans.push_back({first, std::min(merged_x_, grid.count() - first)});
+        }
+        return spans;
+    }
+    const std::uint64_t x = tile.column * merged_x_;
+    const std::uint64_t first_row = tile.row * merged_y_;
+    const std::uint64_t end_row = std::min(first_row + merged_y_, std::uint64_t{grid.y} * grid.z);
+    for (std::uint64_t row = first_row; row < end_row; ++row) {
         spans.push_back({row * grid.x + x, std::min(merged_x_, grid.x - x)});
     }
     return spans;

@@ -125,11 +125,10 @@ void GridView::lay_out() {
 
 void GridView::scroll_to(QPointF origin) {
     const QScopedValueRollback placing(placing_bars_, true);
-    const auto spare = [](double content, int outer, int inner) {
-        return content > outer ? content - inner : 0;
-    };
-    const double spare_x = spare(layout_.size().width(), viewport()->width(), viewport()->width());
-    const double spare_y = spare(layout_.size().height(), height(), viewport()->height());
+    // Not from the viewport's size, which follows a new scroll bar only later.
+    const double spare_x = std::max(0.0, layout_.size().width() - room().width());
+    const int bar_height = spare_x > 0 ? horizontalScrollBar()->sizeHint().height() : 0;
+    const double spare_y = std::max(0.0, layout_.size().height() - height() + bar_height);
     origin_ = {std::round(std::clamp(origin.x(), 0.0, spare_x)),
                std::round(std::clamp(origin.y(), 0.0, spare_y))};
     scroll_unit_ = std::max({1.0, spare_x / 1e9, spare_y / 1e9});
@@ -181,7 +180,7 @@ void GridView::zoom_holding(double zoom, ThreadId held, QPointF anchor) {
 
 void GridView::bring_into_view(ThreadId thread) {
     const QRectF box = box_of(thread);
-    const QRectF view(viewport()->rect());
+    const QRectF view(QPointF(), room() - QSizeF(0, horizontalScrollBar()->sizeHint().height()));
     QPointF shift;
     if (box.left() < 0 || box.right() > view.right()) {
         shift.setX(box.center().x() - view.center().x());
@@ -261,9 +260,9 @@ void GridView::paint_refusal(QPainter& painter) const {
         text += '\n' + qt_text(launch->error_name);
     }
     painter.setFont(text_font(14, QFont::DemiBold));
-    const QRectF drawn = QRectF(viewport()->rect()).intersected({QPointF(), layout_.size()});
-    const QRectF box =
-        painter.boundingRect(drawn, Qt::AlignCenter, text).adjusted(-16, -10, 16, 10);
+    const QRectF drawn(0, 0, room().width(), std::min(room().height(), layout_.size().height()));
+    QRectF box = painter.boundingRect(drawn, Qt::AlignCenter, text).adjusted(-16, -10, 16, 10);
+    box.moveTop(std::max(box.top(), 0.0));
     paint_box(painter, box, theme().card, QPen(theme().faint));
     painter.setPen(theme().text);
     painter.drawText(box, Qt::AlignCenter, text);

@@ -11,12 +11,11 @@ std::size_t wrong_count(const ValueSeries& series) {
 
 // What the program last copied back is most likely its result.
 std::optional<BufferId> last_copied_out(const Recording& recording) {
-    for (auto call = recording.calls.rbegin(); call != recording.calls.rend(); ++call) {
-        if (call->kind == ApiCall::Kind::copy_out && call->buffer) {
-            return call->buffer;
-        }
-    }
-    return std::nullopt;
+    const auto found =
+        std::find_if(recording.calls.rbegin(), recording.calls.rend(), [](const ApiCall& call) {
+            return call.kind == ApiCall::Kind::copy_out && call.buffer;
+        });
+    return found != recording.calls.rend() ? found->buffer : std::nullopt;
 }
 
 } // namespace

@@ -29,6 +29,14 @@ void share_out(QSplitter* splitter, QList<int> shares) {
     splitter->setSizes(shares);
 }
 
+// A lesson's lines are short; those of other programs seldom are.
+QList<int> column_shares(const Workbench& workbench) {
+    if (workbench.solution_shown()) {
+        return {55, 45};
+    }
+    return workbench.document().lesson ? QList{40, 60} : QList{45, 55};
+}
+
 // A strip of threads needs the whole width to be read, and its values then line up below it.
 bool needs_full_width(const LaunchShape& shape) {
     return shape.block.rank() == 1 && shape.block.x > 8 && shape.threads() <= 1024;
@@ -44,7 +52,6 @@ MainWindow::MainWindow(Workbench::Saving saving)
     setWindowIcon(application_icon());
     setAcceptDrops(true);
     columns_ = make_splitter(Qt::Horizontal, {make_reading(), make_results()});
-    share_out(columns_, {40, 60});
 
     auto* panels = new QHBoxLayout;
     panels->addWidget(lessons_);
@@ -150,6 +157,7 @@ QWidget* MainWindow::make_results() {
 void MainWindow::show_document() {
     const Document& document = workbench_.document();
     setWindowTitle(QString(document.title).replace("[*]", "[*][*]") + "[*] – Warpglass");
+    share_out(columns_, column_shares(workbench_));
     values_->set_expectations_editable(workbench_.editable() && !document.lesson);
 }
 
@@ -162,7 +170,7 @@ void MainWindow::show_state() {
     const bool beside = workbench_.solution_shown();
     if (std::exchange(making_room_, beside) != beside) {
         lessons_->setVisible(!beside);
-        share_out(columns_, beside ? QList{55, 45} : QList{40, 60});
+        share_out(columns_, column_shares(workbench_));
     }
 }
 

@@ -1,4 +1,2 @@
-if(TARGET warpglass-window)
-  find_package(Qt6 REQUIRED COMPONENTS Test)
-  warpglass_test(window warpglass_gui Qt6::Test NEEDS warpglass-window)
-endif()
+find_package(Qt6 REQUIRED COMPONENTS Test)
+warpglass_test(window warpglass_gui Qt6::Test NEEDS warpglass-window)

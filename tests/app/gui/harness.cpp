@@ -4,6 +4,7 @@
 #include "app/gui/theme/theme.h"
 #include "app/gui/window/startup.h"
 #include "core/run/logging.h"
+#include "tests/support/engine.h"
 
 #include <QApplication>
 #include <QDir>
@@ -58,7 +59,7 @@ void WindowTest::make_window() {
 
 void WindowTest::start(const QStringList& arguments) {
     make_window();
-    const QString engine = qEnvironmentVariable("WARPGLASS_TEST_ENGINE", "sim");
+    const QString engine = qt_text(name_of(test::engine_under_test()));
     open_at_start(*window, parse_arguments(QStringList{"test", "--engine", engine} + arguments));
     settle();
 }
@@ -71,6 +72,7 @@ void WindowTest::show(const Recording& recording, const Disclosure& disclosure) 
         document.kind = Document::Kind::replay;
         document.program.files = recording.sources;
         workbench().open(document);
+        workbench().set_options({.engine = test::engine_under_test()});
     }
     workbench().inspection().show(shared, disclosure);
     settle();

@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "tests/app/gui/harness.h"
 
+#include <QDropEvent>
 #include <QLineEdit>
 #include <QProcess>
 
@@ -117,6 +118,36 @@ TEST_F(Programs, TheEditorFindsAndCompletes) {
     QTest::keyClicks(editor(), "__syncthr");
     QTest::keyClick(editor(), Qt::Key_Tab);
     EXPECT_THAT(editor()->contents(), HasSubstr("* __syncthreads.x"));
+}
+
+TEST_F(Programs, DroppedFilesOpenAsTabsWithTheirParameters) {
+    write_file(home.path() / "a.cu", "#include \"sizes.cuh\"\nint main() {}\n");
+    write_file(home.path() / "sizes.cuh", "#define TILE 16\n");
+    show({});
+    QMimeData files;
+    files.setUrls({QUrl::fromLocalFile(qt_path(home.path() / "a.cu"))});
+    QDragEnterEvent entering({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QDropEvent dropping({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(window.get(), &entering);
+    QCoreApplication::sendEvent(window.get(), &dropping);
+    ASSERT_TRUE(wait_until([this] { return workbench().files().size() == 2; }));
+    type_into("field_TILE", "32");
+    workbench().stop();
+    EXPECT_EQ(find<SourceTabs>("my_code")->editor(1)->contents(), "#define TILE 32\n");
+    photograph("several-files");
+}
+
+TEST_F(Programs, WithNoToolkitItSaysSoAndStaysUsable) {
+    const QByteArray before = qgetenv("WARPGLASS_NVCC");
+    qputenv("WARPGLASS_NVCC", (home.path() / "absent").c_str());
+    start({"dim3-typo"});
+    qputenv("WARPGLASS_NVCC", before);
+    EXPECT_EQ(label("headline"), "Nothing can run yet.");
+    EXPECT_THAT(label("sentence"), HasSubstr("absent"));
+    photograph("no-toolkit");
+    click("run");
+    settle();
+    EXPECT_EQ(legend(), "1 wrote, 19 not run");
 }
 
 TEST_F(Programs, SaveAsWritesEveryFileAndReplacesNoOther) {
