@@ -45,6 +45,13 @@ Value GridBank::input(GridInput::Source source, std::size_t offset, unsigned byt
     return entry->second;
 }
 
+Value GridBank::computed(Op op, Width width) {
+    const Value value = add_row(width);
+    op.slots[0] = value.slot;
+    program_.prologue.push_back(op);
+    return value;
+}
+
 Builder::Builder(GridBank& bank) : bank_(bank) {
     graph_.blocks.emplace_back();
 }

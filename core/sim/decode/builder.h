@@ -21,6 +21,8 @@ public:
     [[nodiscard]] Value constant(std::uint64_t bits, Width width);
     [[nodiscard]] Value per_lane(const Row& row);
     [[nodiscard]] Value input(GridInput::Source source, std::size_t offset, unsigned bytes);
+    // The result of `op`, all of whose inputs are in this bank.
+    [[nodiscard]] Value computed(Op op, Width width);
 
 private:
     Value add_row(Width width);

@@ -17,6 +17,14 @@ namespace warpglass::sim {
     return static_cast<std::uint32_t>(round_up(bytes == 0 ? 1 : bytes, 16));
 }
 
+// A 64-bit register that holds a 32-bit index, widened and shifted. Adding one to a pointer is the
+// commonest thing that kernels do, and takes a single operation rather than up to three.
+struct ScaledIndex {
+    Value index;
+    bool is_signed = false;
+    unsigned shift = 0;
+};
+
 class Lowering {
 public:
     // Gives the size of the routine's frame.
@@ -52,6 +60,10 @@ public:
     [[nodiscard]] std::optional<std::uint32_t> place_in_frame(const ptx::Operand& address,
                                                               unsigned bytes) const;
     void note_frame_pointer(std::optional<std::int64_t> offset);
+
+    [[nodiscard]] std::optional<ScaledIndex> scaled_index(const ptx::Operand& operand) const;
+    // Of the result of the instruction at hand, before that is written.
+    void note_scaled_index(ScaledIndex scaled);
 
     // `address` names a parameter or an argument, and `skip` is added to its offset.
     [[nodiscard]] Value load_parameter(const ptx::Operand& address, unsigned skip, unsigned bytes);
@@ -92,6 +104,7 @@ private:
     void place_variables();
     void receive_in_frame();
 
+    [[nodiscard]] bool has_sole_result() const;
     [[nodiscard]] Value register_value(std::uint32_t index);
     [[nodiscard]] Value read_as_it_is(const ptx::Operand& operand, ptx::Type type);
     [[nodiscard]] Value address_of_variable(const ptx::Operand& operand, Width width);
@@ -118,6 +131,7 @@ private:
     std::vector<std::optional<Value>> registers_;
     std::vector<std::optional<std::int64_t>> frame_pointers_; // by register
     std::vector<Storage> storage_;                            // by variable
+    std::map<std::uint32_t, ScaledIndex> scaled_indices_;     // by register
     std::vector<BlockId> label_blocks_;
     std::optional<Value> carry_;
 };

@@ -4,6 +4,8 @@
 #include "core/sim/instructions/handlers.h"
 #include "core/sim/instructions/resize.h"
 
+#include <utility>
+
 namespace warpglass::sim {
 
 const ptx::Operand& Lowering::operand(std::size_t index) const {
@@ -127,11 +129,29 @@ std::optional<std::uint32_t> Lowering::place_in_frame(const ptx::Operand& addres
     return fits ? std::optional(static_cast<std::uint32_t>(offset)) : std::nullopt;
 }
 
+// Whether the instruction at hand is all that ever writes its register.
+bool Lowering::has_sole_result() const {
+    return operand(0).kind == ptx::Operand::Kind::reg && facts_.writes[operand(0).index] == 1 &&
+           instruction().guard == ptx::no_index;
+}
+
 void Lowering::note_frame_pointer(std::optional<std::int64_t> offset) {
-    const ptx::Operand& target = operand(0);
-    if (target.kind == ptx::Operand::Kind::reg && facts_.writes[target.index] == 1 &&
-        instruction().guard == ptx::no_index) {
-        frame_pointers_[target.index] = offset;
+    if (has_sole_result()) {
+        frame_pointers_[operand(0).index] = offset;
+    }
+}
+
+std::optional<ScaledIndex> Lowering::scaled_index(const ptx::Operand& operand) const {
+    const auto found = scaled_indices_.find(operand.index);
+    const bool known = operand.kind == ptx::Operand::Kind::reg && found != scaled_indices_.end();
+    return known ? std::optional(found->second) : std::nullopt;
+}
+
+void Lowering::note_scaled_index(ScaledIndex scaled) {
+    if (has_sole_result() && scaled.shift < 64) {
+        const Value kept = code().new_register(Width::narrow); // the original may change
+        code().move(kept, std::exchange(scaled.index, kept));
+        scaled_indices_[operand(0).index] = scaled;
     }
 }
 

@@ -45,8 +45,9 @@ void finish_routine(Graph& graph, GridBank& bank, bool fuses, Program& program) 
     if (fuses) {
         fuse_multiply_add(graph);
         propagate_copies(graph);
-        remove_unused_nodes(graph);
     }
+    hoist_grid_invariants(graph, bank);
+    remove_unused_nodes(graph);
     write_results_in_place(graph);
     mark_used_parts(graph);
     allocate_registers(graph, program);

@@ -12,6 +12,8 @@ void lay_out_blocks(Graph& graph);
 // then depends on an earlier block, and a register that is written once is written before each use.
 void define_all_registers(Graph& graph, GridBank& bank);
 void propagate_copies(Graph& graph);
+// What is the same for every thread of a grid is worked out once.
+void hoist_grid_invariants(Graph& graph, GridBank& bank);
 void fuse_multiply_add(Graph& graph);
 void remove_unused_nodes(Graph& graph);
 // "t = a + b; x = t" becomes "x = a + b".

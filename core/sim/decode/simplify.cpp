@@ -90,6 +90,24 @@ void propagate_copies(Graph& graph) {
     }
 }
 
+void hoist_grid_invariants(Graph& graph, GridBank& bank) {
+    const Census census(graph);
+    std::vector<std::optional<Slot>> hoisted(graph.widths.size());
+    for (BasicBlock& block : graph.blocks) {
+        for (Node& node : block.nodes) {
+            bool invariant = node.role < Role::effect && node.inputs != 0;
+            for (Slot& slot : node.read()) {
+                slot = is_register(slot) ? hoisted[register_index(slot)].value_or(slot) : slot;
+                invariant = invariant && bank_of(slot) == Bank::grid;
+            }
+            if (invariant && census.is_fixed(node.op.slots[0])) {
+                const std::uint32_t index = register_index(node.op.slots[0]);
+                hoisted[index] = bank.computed(node.op, graph.widths[index]).slot;
+            }
+        }
+    }
+}
+
 void remove_unused_nodes(Graph& graph) {
     Census census(graph);
     const auto is_unused = [&](const Node& node) {

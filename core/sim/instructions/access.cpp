@@ -4,7 +4,7 @@ namespace warpglass::sim {
 namespace {
 
 bool holds(const Area& area, Address address, unsigned size) {
-    return area.bytes >= size && address - area.begin <= area.bytes - size;
+    return area.bytes >= size && address - area.window - area.begin <= area.bytes - size;
 }
 
 Area exact_area(Warp& warp, Address address, bool shared, unsigned size) {
@@ -18,54 +18,52 @@ Area exact_area(Warp& warp, Address address, bool shared, unsigned size) {
     return area;
 }
 
+[[noreturn]] void fault_at(const Op* op, Warp& warp, AccessKind kind, const LaneGroup& group,
+                           const void* values, LaneMask culprits) {
+    static constexpr std::array<std::uint8_t, warp_size * 32> zeros{};
+    tell(op, warp, kind, group.area, group.addresses, values != nullptr ? values : zeros.data());
+    using Kind = events::DeviceFault::Kind;
+    events::DeviceFault fault = warp.block().fault(
+        group.area.kind == Area::Kind::nowhere ? Kind::illegal_address : Kind::misaligned_address,
+        warp, op, first_lane(culprits));
+    fault.address = group.addresses.at[first_lane(culprits)];
+    throw Halt{std::move(fault)};
+}
+
 } // namespace
 
-void find_group(Warp& warp, const Addresses& all, LaneMask left, bool shared, unsigned size,
-                LaneGroup& group) {
-    group.area = exact_area(warp, all.at[first_lane(left)], shared, size);
+void find_group(const Op* op, Warp& warp, AccessKind kind, const void* values, bool shared,
+                const Lanes<Address>& all, LaneMask left, LaneGroup& group) {
+    const unsigned size = op->memory.size();
+    group.area = exact_area(warp, all[first_lane(left)], shared, size);
     LaneMask members = 0;
+    LaneMask culprits = 0;
     for_each_lane(left, [&](unsigned lane) {
-        const Area area = exact_area(warp, all.at[lane], shared, size);
+        const Area area = exact_area(warp, all[lane], shared, size);
         if (area.kind == group.area.kind && area.space == group.area.space &&
             area.begin == group.area.begin) {
             members |= LaneMask{1} << lane;
+            culprits |= area.kind == Area::Kind::nowhere || all[lane] % size != 0 ? 1U << lane : 0;
         }
     });
-    group.addresses.take<Address>(all.at.data(), 0, members, size);
+    group.addresses.take<Address>(all.data(), 0 - group.area.window, members, size, group.area);
+    if (culprits != 0) {
+        fault_at(op, warp, kind, group, values, culprits);
+    }
 }
 
-void tell_in_own_terms(const Op* op, Warp& warp, const Area& area, const Addresses& addresses,
-                       events::WarpAccess& access) {
-    const bool local = area.space == events::Space::local;
-    const Address origin = local ? stack_base + op->frame : area.window;
-    const bool has_own_frames = local && warp.depth() != 0;
+void tell_local(const Op* op, Warp& warp, const Addresses& addresses, events::WarpAccess access) {
+    const Address origin = stack_base + op->frame;
     Lanes<Address> own;
-    if (addresses.regular && !has_own_frames) {
+    if (addresses.regular && warp.depth() == 0) {
         access.base -= origin;
     } else {
         for (unsigned lane = 0; lane < warp_size; ++lane) {
-            own[lane] = addresses.at[lane] - origin - (has_own_frames ? warp.frames[lane] : 0);
+            own[lane] = addresses.at[lane] - origin - warp.frames[lane];
         }
         access.addresses = own.data();
     }
     warp.block().tell(access);
-    access.addresses = nullptr;
-}
-
-void fault_at(const Op* op, Warp& warp, AccessKind kind, const LaneGroup& group,
-              const void* values) {
-    static constexpr std::array<std::uint8_t, warp_size * 32> zeros{};
-    tell(op, warp, kind, group.area, group.addresses, values != nullptr ? values : zeros.data());
-    const bool illegal = group.area.kind == Area::Kind::nowhere;
-    LaneMask lanes = group.addresses.lanes;
-    while (!illegal && group.addresses.at[first_lane(lanes)] % op->memory.size() == 0) {
-        lanes &= lanes - 1;
-    }
-    using Kind = events::DeviceFault::Kind;
-    events::DeviceFault fault = warp.block().fault(
-        illegal ? Kind::illegal_address : Kind::misaligned_address, warp, op, first_lane(lanes));
-    fault.address = group.addresses.at[first_lane(lanes)] - group.area.window;
-    throw Halt{std::move(fault)};
 }
 
 void note_poll(const Op* op, Warp& warp, const Area& area, const Addresses& addresses,

@@ -24,7 +24,7 @@ struct Area {
     std::uint64_t bytes = 0;
     std::uint8_t* host = nullptr;
     Region* region = nullptr; // of global and constant memory
-    Address window = 0;       // what a generic address has more than a shared one
+    Address window = 0;       // what the instruction's addresses have more than the area's
 
     // The host's address of the device's address 0.
     [[nodiscard]] std::uint8_t* base() const {
@@ -36,37 +36,23 @@ struct Addresses {
     Lanes<Address> at; // lanes outside `lanes` repeat the first one's
     LaneMask lanes = 0;
     bool regular = false; // lane i is at base + i * stride
-    bool aligned = false;
     Address base = 0;
     std::int64_t stride = 0;
 
-    // Sums wrap round as a T does.
-    template <typename T> void take(const T* row, T offset, LaneMask chosen, unsigned size) {
+    // Sums wrap round as a T does. True if all the addresses are aligned and lie in `area`.
+    template <typename T>
+    bool take(const T* row, T offset, LaneMask chosen, unsigned size, const Area& area) {
         lanes = chosen;
         const unsigned first = first_lane(chosen);
-        const T lead = row[first] + offset;
         const bool has_neighbour = (chosen >> first & 2U) != 0;
         const T step = has_neighbour ? row[first + 1] - row[first] : size;
-        const T start = lead - step * first;
-        T differences = 0;
-        T low_bits = 0;
-        T expected = start;
-        WARPGLASS_VECTOR_LOOP
-        for (unsigned lane = 0; lane < warp_size; ++lane) {
-            const T fill = lane_fill<T>(chosen, lane);
-            const T own = row[lane] + offset;
-            const T address = lead ^ ((lead ^ own) & fill);
-            differences |= (own ^ expected) & fill;
-            low_bits |= address;
-            at[lane] = address;
-            expected += step;
-        }
+        const T flaws = chosen == all_lanes ? scan<T, true>(row, offset, step, size, area)
+                                            : scan<T, false>(row, offset, step, size, area);
+        const bool inside = area.bytes >= size && (flaws & ~T{irregular}) == 0;
         stride = static_cast<std::make_signed_t<T>>(step);
-        base = Address{lead} - static_cast<Address>(stride) * first;
-        constexpr std::int64_t longest_stride = std::int64_t{1} << 40U;
-        regular = differences == 0 && stride < longest_stride && stride > -longest_stride &&
-                  base + static_cast<Address>(stride) * last_lane(chosen) == at[last_lane(chosen)];
-        aligned = (low_bits & (size - 1)) == 0;
+        base = Address{T(row[first] + offset)} - static_cast<Address>(stride) * first;
+        regular = inside && flaws == 0;
+        return inside;
     }
 
     [[nodiscard]] Address lead() const { return at[first_lane(lanes)]; }
@@ -75,20 +61,30 @@ struct Addresses {
         return regular && stride == size && (from_first & (from_first + 1)) == 0;
     }
 
-    [[nodiscard]] bool lie_in(const Area& area, unsigned size) const {
-        if (area.bytes < size) {
-            return false;
-        }
-        const std::uint64_t last = area.bytes - size;
-        if (regular) {
-            return lead() - area.begin <= last && at[last_lane(lanes)] - area.begin <= last;
-        }
-        std::uint64_t signs = 0;
+private:
+    static constexpr unsigned irregular = 64;
+
+    // One pass gathers every flaw into one word: misalignment in its low bits, then `irregular`,
+    // and an address outside the area in its top bit.
+    template <typename T, bool Whole>
+    T scan(const T* row, T offset, T step, unsigned size, const Area& area) {
+        constexpr T top_bit = T{1} << (8 * sizeof(T) - 1);
+        const LaneMask chosen = lanes;
+        const T lead = row[first_lane(chosen)] + offset;
+        const auto begin = static_cast<T>(area.begin);
+        const auto last = static_cast<T>(area.begin + area.bytes - size);
+        T expected = lead - step * first_lane(chosen);
+        T flaws = 0;
         WARPGLASS_VECTOR_LOOP
         for (unsigned lane = 0; lane < warp_size; ++lane) {
-            signs |= (at[lane] - area.begin) | (last - (at[lane] - area.begin));
+            const T fill = Whole ? ~T{0} : lane_fill<T>(chosen, lane);
+            const T address = lead ^ ((lead ^ (row[lane] + offset)) & fill);
+            flaws |= (((address - begin) | (last - address)) & top_bit) | (address & (size - 1)) |
+                     (address == expected ? 0 : irregular & fill);
+            at[lane] = address;
+            expected += step;
         }
-        return signs >> 63U == 0;
+        return flaws;
     }
 };
 
@@ -100,7 +96,7 @@ struct Addresses {
     const SharedStorage& array = block.shared_arrays()[index];
     return {Area::Kind::memory,
             events::Space::shared,
-            window + (index + 1) * shared_spacing,
+            (index + 1) * shared_spacing,
             array.bytes,
             array.host,
             nullptr,
@@ -124,16 +120,17 @@ struct Addresses {
     return {Area::Kind::memory, space, region->begin, region->bytes, region->host, region};
 }
 
-// Of the lanes in `left`, the first one and all that fall in the same area.
 struct LaneGroup {
     Area area;
     Addresses addresses;
 };
-[[gnu::noinline]] void find_group(Warp& warp, const Addresses& all, LaneMask left, bool shared,
-                                  unsigned size, LaneGroup& group);
 
-[[gnu::noinline]] void tell_in_own_terms(const Op* op, Warp& warp, const Area& area,
-                                         const Addresses& addresses, events::WarpAccess& access);
+// Of the lanes in `left`, finds the first one and all that fall in the same area as it. If they
+// fault, it tells the access and throws the Halt. `values` may be null.
+void find_group(const Op* op, Warp& warp, AccessKind kind, const void* values, bool shared,
+                const Lanes<Address>& all, LaneMask left, LaneGroup& group);
+
+void tell_local(const Op* op, Warp& warp, const Addresses& addresses, events::WarpAccess access);
 
 // After the access. `values` are `size` bytes for each lane.
 inline void tell(const Op* op, Warp& warp, AccessKind kind, const Area& area,
@@ -161,41 +158,38 @@ inline void tell(const Op* op, Warp& warp, AccessKind kind, const Area& area,
                               addresses.stride,
                               addresses.regular ? nullptr : addresses.at.data(),
                               static_cast<const std::uint8_t*>(values)};
-    if (area.window != 0 || area.space == events::Space::local) {
-        tell_in_own_terms(op, warp, area, addresses, access);
+    if (area.space == events::Space::local) {
+        tell_local(op, warp, addresses, access);
     } else {
         block.tell(access);
     }
 }
 
-// Tells the access, and throws the Halt. `values` may be null.
-[[noreturn]] void fault_at(const Op* op, Warp& warp, AccessKind kind, const LaneGroup& group,
-                           const void* values);
-
-// Calls `transfer(area, addresses)`, which must not be handed a fault, for each group of lanes.
-// The first input of `op` holds the addresses: as a T, which is 32 bits for the shared space.
+// Calls `transfer(area, addresses)` for each group of lanes, with shared addresses counted from
+// their window. The first input of `op` holds them as a T, which is 32 bits for the shared space.
 template <typename T, typename Transfer>
-void for_each_area(const Op* op, Warp& warp, AccessKind kind, const void* values,
+void for_each_area(const Op* op, Warp& warp, AccessKind kind, unsigned size, const void* values,
                    Transfer transfer) {
     constexpr bool shared = sizeof(T) == 4;
-    const unsigned size = op->memory.size();
-    Addresses all;
-    all.take(warp.row<T>(op->input(0)), static_cast<T>(op->immediate), warp.active(), size);
-    const Area whole =
-        shared ? locate_shared(warp.block(), all.lead(), 0) : locate(warp, all.lead());
-    const bool simple = all.aligned && all.lie_in(whole, size);
+    const T* row = warp.row<T>(op->input(0));
+    const auto offset = static_cast<T>(op->immediate);
+    LaneMask left = warp.active();
+    const T lead = row[first_lane(left)] + offset;
     LaneGroup group;
-    for (LaneMask left = all.lanes; left != 0;) {
-        if (!simple) {
-            find_group(warp, all, left, shared, size, group);
-            if (group.area.kind == Area::Kind::nowhere || !group.addresses.aligned) {
-                fault_at(op, warp, kind, group, values);
-            }
-        }
-        const Addresses& addresses = simple ? all : group.addresses;
-        transfer(simple ? whole : group.area, addresses);
-        left &= ~addresses.lanes;
+    group.area = shared ? locate_shared(warp.block(), lead, 0) : locate(warp, lead);
+    const bool simple =
+        group.addresses.take(row, T(offset - group.area.window), left, size, group.area);
+    Lanes<Address> all;
+    if (!simple) {
+        std::transform(row, row + warp_size, all.begin(), [=](T base) { return T(base + offset); });
     }
+    do {
+        if (!simple) {
+            find_group(op, warp, kind, values, shared, all, left, group);
+        }
+        transfer(group.area, group.addresses);
+        left &= ~group.addresses.lanes;
+    } while (!simple && left != 0);
 }
 
 // Lets the warp see whether a loop reads the same again and again.
@@ -210,5 +204,11 @@ struct AddressInput {
 [[nodiscard]] AddressInput address_input(Lowering& l, const ptx::Operand& address, bool shared);
 // The ordering and scope that the instruction names.
 [[nodiscard]] MemoryForm memory_form(const Lowering& l, events::Ordering unless_named);
+
+// A load into `loaded`, or else a store.
+void emit_access(Lowering& l, const ptx::Operand& address, bool shared, const MemoryForm& form,
+                 std::span<const Value> loaded, std::vector<Value> stored);
+// An atomic update of an mbarrier by `after_arrival`, with `operand`. Gives its old state.
+[[nodiscard]] Value emit_arrival(Lowering& l, const ptx::Operand& address, Value operand);
 
 } // namespace warpglass::sim

@@ -2,6 +2,7 @@
 #include "core/sim/instructions/access.h"
 #include "core/sim/instructions/floating.h"
 #include "core/sim/instructions/lanewise.h"
+#include "core/sim/instructions/mbarrier.h"
 #include "core/sim/instructions/small_float.h"
 #include "core/sim/instructions/table.h"
 
@@ -45,6 +46,10 @@ u32 decrement(u32 old, u32 limit, u32 /*replacement*/) {
     return old == 0 || old > limit ? limit : old - 1;
 }
 
+u64 arrive(u64 old, u64 operand, u64 /*replacement*/) {
+    return after_arrival(old, operand);
+}
+
 // In global memory it flushes denormals, but not in shared memory.
 template <bool Flushes> float add_single(float old, float operand, float /*replacement*/) {
     const auto flush = [](float a) {
@@ -86,8 +91,8 @@ struct Operation {
 };
 
 using ptx::Type;
-// The first two are the integer sums.
-constexpr std::array<Operation, 31> operations{{
+// The first two are the integer sums, and the last is for mbarriers.
+constexpr std::array<Operation, 32> operations{{
     {"add", Type::u32, apply_as<u32, add>},
     {"add", Type::u64, apply_as<u64, add>},
     {"add", Type::f32, apply_as<float, add_single<true>>, apply_as<float, add_single<false>>},
@@ -119,6 +124,7 @@ constexpr std::array<Operation, 31> operations{{
     {"cas", Type::b64, apply_as<u64, swap_if_equal>},
     {"add", Type::s32, apply_as<u32, add>},
     {"add", Type::s64, apply_as<u64, add>},
+    {"arrive", Type::b64, apply_as<u64, arrive>},
 }};
 
 // T is an unsigned integer as large as the operation's type.
@@ -126,7 +132,7 @@ template <typename T> class Atomic {
 public:
     template <typename AddressWord> static const Op* run(const Op* op, Warp& warp) {
         Atomic atomic(op, warp);
-        for_each_area<AddressWord>(op, warp, AccessKind::atomic, atomic.operands_,
+        for_each_area<AddressWord>(op, warp, AccessKind::atomic, sizeof(T), atomic.operands_,
                                    [&](const Area& area, const Addresses& addresses) {
                                        atomic.transfer(area, addresses);
                                    });
@@ -221,6 +227,19 @@ template <typename AddressWord> Handler handler_for(unsigned size) {
                      : vectorised<Atomic<u64>::run<AddressWord>>();
 }
 
+Value emit(Lowering& l, const Operation& operation, const ptx::Operand& address,
+           const MemoryForm& form, Value operand, Value replacement) {
+    const bool shared = l.has("shared");
+    const AddressInput where = address_input(l, address, shared);
+    const Value old = l.code().new_register(operand.width);
+    const Handler run = shared ? handler_for<u32>(form.size()) : handler_for<u64>(form.size());
+    Op& op = l.code().emit(run, Role::load, {old}, {where.base, operand, replacement}).op;
+    op.immediate = where.offset;
+    op.mode = static_cast<std::uint32_t>(&operation - operations.data());
+    op.memory = form;
+    return old;
+}
+
 void lower_atomic(Lowering& l) {
     const auto* operation =
         std::find_if(operations.begin(), operations.end(), [&](const Operation& each) {
@@ -230,19 +249,10 @@ void lower_atomic(Lowering& l) {
         throw NotSupported{};
     }
     const std::size_t first = l.instruction().opcode() == "atom" ? 1 : 0;
-    const bool shared = l.has("shared");
-    const AddressInput where = address_input(l, l.operand(first), shared);
     const Value operand = l.source(first + 1);
-    const Value replacement = l.has("cas") ? l.source(first + 2) : operand;
-    const Value old = l.code().new_register(operand.width);
-    const unsigned size = ptx::size_of(l.type());
-    Op& op = l.code()
-                 .emit(shared ? handler_for<u32>(size) : handler_for<u64>(size), Role::load, {old},
-                       {where.base, operand, replacement})
-                 .op;
-    op.immediate = where.offset;
-    op.mode = static_cast<std::uint32_t>(operation - operations.begin());
-    op.memory = memory_form(l, events::Ordering::relaxed);
+    const Value old =
+        emit(l, *operation, l.operand(first), memory_form(l, events::Ordering::relaxed), operand,
+             l.has("cas") ? l.source(first + 2) : operand);
     if (first == 1) {
         l.result(old);
     }
@@ -250,6 +260,11 @@ void lower_atomic(Lowering& l) {
 
 } // namespace atomic
 } // namespace
+
+Value emit_arrival(Lowering& l, const ptx::Operand& address, Value operand) {
+    return atomic::emit(l, atomic::operations.back(), address,
+                        memory_form(l, events::Ordering::release), operand, operand);
+}
 
 InstructionRows atomic_instructions() {
     constexpr std::string_view modifiers =

@@ -176,6 +176,9 @@ Value from_integer(Lowering& l, ptx::Type to, ptx::Type from) {
     Builder& code = l.code();
     const Value value = extend(code, l.source(1, from), from);
     if (!ptx::is_float(to)) {
+        if (ptx::size_of(to) == 8 && value.width == Width::narrow && !l.has("sat")) {
+            l.note_scaled_index({value, ptx::is_signed(from)});
+        }
         return resize(code, l.has("sat") ? saturate_integer(code, value, to, from) : value, from,
                       width_of(to));
     }

@@ -151,6 +151,28 @@ template <auto Function> void lower_packed(Lowering& l) {
     l.result(pack_halves(code, on_half(0), on_half(1)), ptx::Type::b32);
 }
 
+template <typename Index> const Op* add_scaled_index(const Op* op, Warp& warp) {
+    const u64* bases = warp.row<u64>(op->slots[1]);
+    const Index* indices = warp.row<Index>(op->slots[2]);
+    const unsigned shift = op->mode;
+    warp.set_row(warp.row<u64>(op->slots[0]), [=](unsigned lane) {
+        return bases[lane] + (static_cast<u64>(s64{indices[lane]}) << shift);
+    });
+    return op + 1;
+}
+
+Value sum_of_sources(Lowering& l, Value a, Value b) {
+    const auto scaled = l.scaled_index(l.operand(2));
+    if (!scaled || a.width != Width::wide) {
+        return sum_of(l, a, b);
+    }
+    const Value sum = l.code().new_register(Width::wide);
+    const Handler run = scaled->is_signed ? vectorised<add_scaled_index<s32>>()
+                                          : vectorised<add_scaled_index<u32>>();
+    l.code().emit(run, Role::pure, {sum}, {a, scaled->index}).op.mode = scaled->shift;
+    return sum;
+}
+
 void lower_add(Lowering& l) {
     if (is_packed(l)) {
         lower_packed<add<u32>>(l);
@@ -162,7 +184,7 @@ void lower_add(Lowering& l) {
         finish_with_carry(l, a, b, false);
         return;
     }
-    l.result(l.has("sat") ? compute<saturated_sum<1>>(l.code(), a, b) : sum_of(l, a, b));
+    l.result(l.has("sat") ? compute<saturated_sum<1>>(l.code(), a, b) : sum_of_sources(l, a, b));
     const auto base = l.frame_offset(l.operand(1));
     if (base && l.operand(2).kind == ptx::Operand::Kind::integer) {
         l.note_frame_pointer(add<u64>(*base, l.operand(2).value));
@@ -221,7 +243,15 @@ Value product(Lowering& l) {
 }
 
 void lower_mul(Lowering& l) {
-    l.result(product(l), product_type(l));
+    const Value result = product(l);
+    const auto factor = static_cast<u64>(l.operand(2).value);
+    if (l.has("wide") && ptx::size_of(l.type()) == 4 &&
+        l.operand(2).kind == ptx::Operand::Kind::integer && std::has_single_bit(factor) &&
+        factor < (1U << 31U)) {
+        l.note_scaled_index({l.source(1), ptx::is_signed(l.type()),
+                             static_cast<unsigned>(std::countr_zero(factor))});
+    }
+    l.result(result, product_type(l));
 }
 
 void lower_mad(Lowering& l) {

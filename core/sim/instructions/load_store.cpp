@@ -12,6 +12,10 @@ namespace load_store {
 
 using Byte = std::uint8_t;
 
+template <unsigned Size>
+using Scalar =
+    std::conditional_t<Size == 1, Byte, std::conditional_t<Size == 2, std::uint16_t, Bits<Size>>>;
+
 // Where Size is 0, the operation says: vector accesses share their handlers.
 template <unsigned Size> struct alignas(64) Packed {
     std::array<Byte, warp_size*(Size == 0 ? 32 : Size)> bytes;
@@ -25,8 +29,18 @@ template <unsigned Size> void copy_lane(Byte* to, const Byte* from, unsigned siz
     }
 }
 
+// Where all lanes name the same words, those are rows.
 [[gnu::noinline]] void read_stack(Warp& warp, const Addresses& addresses, unsigned size,
                                   Byte* values) {
+    if (addresses.regular && addresses.stride == 0 && size >= 4) {
+        const u32* rows = warp.local.row(addresses.base - stack_base);
+        for (unsigned word = 0; word < size / 4; ++word) {
+            for (unsigned lane = 0; lane < warp_size; ++lane) {
+                store_as(values + lane * size + word * 4, rows[word * warp_size + lane]);
+            }
+        }
+        return;
+    }
     for_each_lane(addresses.lanes, [&](unsigned lane) {
         warp.local.read(lane, addresses.at[lane] - stack_base, size, values + lane * size);
     });
@@ -58,8 +72,11 @@ void read_memory(Warp& warp, const Area& area, const Addresses& addresses, unsig
         });
     } else if (consecutive) {
         copy_bytes(values + first * size, base + addresses.lead(), bytes);
+    } else if (Size != 0 && addresses.regular && addresses.stride == 0) {
+        std::fill_n(reinterpret_cast<Scalar<Size>*>(values), warp_size,
+                    load_as<Scalar<Size>>(base + addresses.base));
     } else {
-#pragma GCC unroll 8
+#pragma GCC unroll 32
         for (unsigned lane = 0; lane < warp_size; ++lane) {
             copy_lane<Size>(values + lane * size, base + addresses.at[lane], size);
         }
@@ -79,8 +96,50 @@ template <typename Visit> void in_store_order(Warp& warp, LaneMask lanes, Visit 
         late = lanes;
     }
     for_each_lane(lanes & ~late, visit);
+    if (late == all_lanes) {
+        for (unsigned lane = warp_size; lane-- > 0;) {
+            visit(lane);
+        }
+        return;
+    }
     for (; late != 0; late ^= LaneMask{1} << last_lane(late)) {
         visit(last_lane(late));
+    }
+}
+
+// The runs of neighbouring lanes at neighbouring addresses, such as the rows of a 2D block. Gives
+// the lanes that start one, or none unless the runs rise, and so cannot overlap.
+LaneMask rising_runs(const Addresses& addresses, unsigned size) {
+    LaneMask starts = 1;
+    LaneMask falls = 0;
+    for (unsigned lane = 1; lane < warp_size; ++lane) {
+        const auto gap = static_cast<s64>(addresses.at[lane] - addresses.at[lane - 1] - size);
+        starts |= gap != 0 ? lane_bits<LaneMask>[lane] : 0;
+        falls |= gap < 0 ? 1 : 0;
+    }
+    return addresses.lanes == all_lanes && falls == 0 ? starts : 0;
+}
+
+template <typename Visit> void for_each_run(LaneMask starts, Visit visit) {
+    while (starts != 0) {
+        const unsigned first = first_lane(starts);
+        starts &= starts - 1;
+        visit(first, first_lane(starts) - first);
+    }
+}
+
+[[gnu::noinline]] void write_to_overlay(Warp& warp, Overlay& overlay, const Byte* base,
+                                        const Addresses& addresses, unsigned size,
+                                        const Byte* values) {
+    const auto write = [&](unsigned lane, unsigned count) {
+        overlay.write(base + addresses.at[lane], count * size, values + lane * size);
+    };
+    // A seeded schedule draws a number for each such store, and must do so here as well.
+    const LaneMask starts = warp.block().random() == nullptr ? rising_runs(addresses, size) : 0;
+    if (starts != 0) {
+        for_each_run(starts, write);
+    } else {
+        in_store_order(warp, addresses.lanes, [&](unsigned lane) { write(lane, 1); });
     }
 }
 
@@ -103,9 +162,7 @@ void write_memory(Warp& warp, const Area& area, const Addresses& addresses, unsi
             copy_bytes(base + addresses.lead(), from, bytes);
         }
     } else if (overlay != nullptr) {
-        in_store_order(warp, addresses.lanes, [&](unsigned lane) {
-            overlay->write(base + addresses.at[lane], size, values + lane * size);
-        });
+        write_to_overlay(warp, *overlay, base, addresses, size, values);
     } else {
         in_store_order(warp, addresses.lanes, [&](unsigned lane) {
             copy_lane<Size>(base + addresses.at[lane], values + lane * size, size);
@@ -132,10 +189,6 @@ template <typename Part> void pack_as(const Op* op, const Warp& warp, Byte* valu
         }
     }
 }
-
-template <unsigned Size>
-using Scalar =
-    std::conditional_t<Size == 1, Byte, std::conditional_t<Size == 2, std::uint16_t, Bits<Size>>>;
 
 [[gnu::noinline]] void unpack_vector(const Op* op, Warp& warp, LaneMask lanes, const Byte* values) {
     constexpr std::array by_size{unpack_as<Scalar<1>>, unpack_as<Scalar<2>>, unpack_as<u32>,
@@ -180,7 +233,7 @@ template <typename AddressWord, unsigned Size> const Op* load(const Op* op, Warp
         }
         tell(op, warp, AccessKind::read, area, addresses, values);
     };
-    for_each_area<AddressWord>(op, warp, AccessKind::read, nullptr, transfer);
+    for_each_area<AddressWord>(op, warp, AccessKind::read, size, nullptr, transfer);
     return op + 1;
 }
 
@@ -202,7 +255,7 @@ template <typename AddressWord, unsigned Size> const Op* store(const Op* op, War
         }
         tell(op, warp, AccessKind::write, area, addresses, values);
     };
-    for_each_area<AddressWord>(op, warp, AccessKind::write, values, transfer);
+    for_each_area<AddressWord>(op, warp, AccessKind::write, size, values, transfer);
     return op + 1;
 }
 
@@ -226,18 +279,6 @@ template <typename AddressWord> Handler handler_for(const MemoryForm& form, bool
     default:
         return handler_of<AddressWord, 0>(stores);
     }
-}
-
-// The address comes first among the inputs, and is put there.
-void emit_access(Lowering& l, const ptx::Operand& address, bool shared, const MemoryForm& form,
-                 std::span<const Value> loaded, std::vector<Value> stored) {
-    const bool stores = loaded.empty();
-    const AddressInput where = address_input(l, address, shared);
-    stored.insert(stored.begin(), where.base);
-    const Handler run = shared ? handler_for<u32>(form, stores) : handler_for<u64>(form, stores);
-    Op& op = l.code().emit(run, stores ? Role::effect : Role::load, loaded, stored).op;
-    op.immediate = where.offset;
-    op.memory = form;
 }
 
 // The registers of a vector, or the single one.
@@ -320,6 +361,18 @@ void lower_cp(Lowering& l) {
 } // namespace load_store
 } // namespace
 
+void emit_access(Lowering& l, const ptx::Operand& address, bool shared, const MemoryForm& form,
+                 std::span<const Value> loaded, std::vector<Value> stored) {
+    using load_store::handler_for;
+    const bool stores = loaded.empty();
+    const AddressInput where = address_input(l, address, shared);
+    stored.insert(stored.begin(), where.base);
+    const Handler run = shared ? handler_for<u32>(form, stores) : handler_for<u64>(form, stores);
+    Op& op = l.code().emit(run, stores ? Role::effect : Role::load, loaded, stored).op;
+    op.immediate = where.offset;
+    op.memory = form;
+}
+
 InstructionRows load_store_instructions() {
     using namespace load_store;
     constexpr std::string_view modifiers =
@@ -329,7 +382,8 @@ InstructionRows load_store_instructions() {
         {"ld", lower_ld, modifiers},
         {"ldu", lower_ld, modifiers},
         {"st", lower_st, modifiers},
-        {"cp", lower_cp, "async ca cg shared global L2 commit_group wait_group wait_all"},
+        {"cp", lower_cp,
+         "async ca cg shared global L2 commit_group wait_group wait_all mbarrier arrive"},
     };
 }
 

@@ -91,6 +91,11 @@ Value shift_count(Lowering& l) {
 }
 
 void lower_shl(Lowering& l) {
+    const auto scaled = l.scaled_index(l.operand(1));
+    if (scaled && l.type() == ptx::Type::b64 && l.operand(2).kind == ptx::Operand::Kind::integer) {
+        const auto count = static_cast<unsigned>(std::min<u64>(l.operand(2).value, 64));
+        l.note_scaled_index({scaled->index, scaled->is_signed, scaled->shift + count});
+    }
     l.result(
         compute_by_width<shift_left<u32>, shift_left<u64>>(l.code(), l.source(1), shift_count(l)));
 }

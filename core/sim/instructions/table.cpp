@@ -13,7 +13,8 @@ InstructionTable make_instruction_table() {
          {integer_instructions, bit_instructions, floating_instructions, half_instructions,
           comparison_instructions, logic_instructions, movement_instructions,
           conversion_instructions, load_store_instructions, atomic_instructions,
-          control_instructions, barrier_instructions, collective_instructions}) {
+          control_instructions, barrier_instructions, collective_instructions,
+          mbarrier_instructions, video_instructions}) {
         for (const InstructionRow& row : group()) {
             table.emplace(row.opcode, row);
         }

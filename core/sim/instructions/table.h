@@ -31,6 +31,8 @@ using InstructionRows = std::vector<InstructionRow>;
 [[nodiscard]] InstructionRows control_instructions();
 [[nodiscard]] InstructionRows barrier_instructions();
 [[nodiscard]] InstructionRows collective_instructions();
+[[nodiscard]] InstructionRows mbarrier_instructions();
+[[nodiscard]] InstructionRows video_instructions();
 
 // Throws NotSupported.
 void lower_by_table(Lowering& lowering);

@@ -12,6 +12,7 @@ Address ThreadCall::place_of(unsigned slot) const {
 std::uint8_t* ThreadCall::byte_at(Address address, Region*& region) const {
     const Area area = locate(warp_, address);
     region = area.region;
+    address -= area.window;
     if (address - area.begin < area.bytes) {
         return area.kind == Area::Kind::stack ? warp_.local.byte(lane_, address - area.begin)
                                               : area.base() + address;

@@ -57,6 +57,11 @@ void Block::bind_to_grid() {
     regions_ = {};
 }
 
+void Block::run_prologue() {
+    bind_to_grid();
+    warps_.front().evaluate(machine_.program->prologue);
+}
+
 void Block::start(std::uint64_t index, RunAhead* ahead) {
     if (bound_serial_ != machine_.serial) {
         bind_to_grid();

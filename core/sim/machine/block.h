@@ -32,6 +32,8 @@ class Block {
 public:
     explicit Block(Machine& machine);
 
+    // Once for each grid, in any one Block, before the first starts.
+    void run_prologue();
     // With `ahead`, the block keeps its stores there and may throw NotMyTurn.
     void start(std::uint64_t index, RunAhead* ahead = nullptr);
     // False if the block gave way to others before its end. Throws Halt.

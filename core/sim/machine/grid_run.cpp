@@ -77,6 +77,7 @@ void GridRun::prepare(const GridStart& start) {
     if (current_ == nullptr) {
         current_ = std::make_unique<Block>(machine_);
     }
+    current_->run_prologue();
     position_ = back_off_ = 0;
     next_parallel_position_ = 1; // one block shows which regions are written
 }

@@ -117,6 +117,7 @@ struct Program {
 
     std::vector<Row> grid_bank;
     std::vector<GridInput> grid_inputs;
+    std::vector<Op> prologue; // fills the rows that follow from those, once for each launch
     bool reads_arguments_by_address = false;
 
     std::vector<events::SharedArray> shared_arrays;

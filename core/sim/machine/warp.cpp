@@ -48,37 +48,45 @@ void Warp::start(const Program& program, LaneMask lanes) {
     }
 }
 
-void Warp::park(const Path& path) {
+void Warp::evaluate(std::span<const Op> ops) {
+    active_ = live_ = all_lanes;
+    for (const Op& op : ops) {
+        op.run(&op, *this);
+    }
+}
+
+inline void Warp::park(const Op* op, LaneMask lanes, std::uint32_t depth, Path::State state,
+                       unsigned barrier) {
     for (Path& other : std::span(paths_.data(), path_count_)) {
-        if (other.op == path.op && other.depth == path.depth && other.state == path.state &&
-            other.barrier == path.barrier) {
-            other.lanes |= path.lanes;
+        if (other.op == op && other.depth == depth && other.state == state &&
+            other.barrier == barrier) {
+            other.lanes |= lanes;
             return;
         }
     }
-    paths_[path_count_++] = path;
+    paths_[path_count_++] = {op, lanes, depth, state, static_cast<std::uint8_t>(barrier)};
 }
 
 void Warp::send(LaneMask lanes, const Op* op, std::uint32_t depth) {
-    park({op, lanes, depth});
+    park(op, lanes, depth);
     active_ &= ~lanes;
     stop_ = active_ == 0 ? nullptr : std::min(stop_, op);
 }
 
 void Warp::suspend(const Op* op, Path::State state, unsigned barrier) {
-    park({op, active_, depth_, state, static_cast<std::uint8_t>(barrier)});
+    park(op, active_, depth_, state, barrier);
     active_ = 0;
     stop_ = nullptr;
 }
 
 template <typename Wanted> void Warp::make_ready(Wanted wanted) {
     // Parking only ever writes to the entries that have been read.
-    for (const Path& entry : std::span(paths_.data(), std::exchange(path_count_, 0))) {
-        Path path = entry;
+    for (const Path& path : std::span(paths_.data(), std::exchange(path_count_, 0))) {
         if (wanted(path)) {
-            path = {path.op + (path.state == Path::State::yielded ? 0 : 1), path.lanes, path.depth};
+            park(path.op + (path.state == Path::State::yielded ? 0 : 1), path.lanes, path.depth);
+        } else {
+            park(path.op, path.lanes, path.depth, path.state, path.barrier);
         }
-        park(path);
     }
 }
 
@@ -102,7 +110,9 @@ const Op* Warp::take_next_path() {
     active_ = best->lanes;
     depth_ = best->depth;
     stop_ = second != nullptr && second->depth == depth_ ? second->op : end_;
-    *best = paths_[--path_count_];
+    if (best != &paths_[--path_count_]) {
+        *best = paths_[path_count_];
+    }
     return op;
 }
 
@@ -111,7 +121,7 @@ void Warp::run() {
         make_ready([](const Path& path) { return path.state == Path::State::yielded; });
     }
     turn_is_over_ = false;
-    while (!turn_is_over_) {
+    while (!turn_is_over_ && path_count_ != 0) {
         const Op* op = take_next_path();
         if (op == nullptr) {
             return;
@@ -120,7 +130,7 @@ void Warp::run() {
             op = op->run(op, *this);
         } while (op < stop_);
         if (active_ != 0) {
-            park({op, std::exchange(active_, 0), depth_});
+            park(op, std::exchange(active_, 0), depth_);
         } else if (at_meeting_ != 0) {
             settle_meetings(false);
         }
@@ -230,11 +240,11 @@ void Warp::release_meeting(LaneMask group, LaneMask mask) {
                 block_->tell_meeting(*this, path.op, group, mask);
             }
             path.op->inner(path.op, *this);
-            park({path.op + 1, active_, depth_});
+            park(path.op + 1, active_, depth_);
         }
         path.lanes &= ~group;
         if (path.lanes != 0) {
-            park(path);
+            park(path.op, path.lanes, path.depth, path.state, path.barrier);
         }
     }
     active_ = 0;

@@ -12,6 +12,8 @@
 #include "core/sim/machine/lanes.h"
 #include "core/sim/memory/local_memory.h"
 
+#include <span>
+
 namespace warpglass::sim {
 
 class Block;
@@ -56,6 +58,8 @@ public:
 
     void bind(const Program& program, const BlockRows& block_rows, const ThreadRows& thread_rows);
     void start(const Program& program, LaneMask lanes);
+    // Runs operations that write to the grid's bank, and that neither branch nor access memory.
+    void evaluate(std::span<const Op> ops);
     // Until no path is ready, or its time slice ends.
     void run();
 
@@ -140,7 +144,8 @@ private:
     };
 
     [[nodiscard]] events::Site site_in_call(const Op* op, unsigned lane) const;
-    void park(const Path& path);
+    void park(const Op* op, LaneMask lanes, std::uint32_t depth,
+              Path::State state = Path::State::ready, unsigned barrier = 0);
     void suspend(const Op* op, Path::State state, unsigned barrier = 0);
     template <typename Wanted> void make_ready(Wanted wanted);
     const Op* take_next_path();

@@ -21,28 +21,11 @@ void Overlay::begin(std::uint64_t grid) {
     put_off_words_.clear();
 }
 
-Overlay::Use& Overlay::use_of(Region& region) {
+Overlay::Use& Overlay::first_use_of(Region& region) {
     if (region.reduced_in.load(std::memory_order_relaxed) == grid_) {
         throw NotMyTurn{};
     }
-    for (Use& use : uses_) {
-        if (use.region == &region) {
-            return use;
-        }
-    }
     return uses_.emplace_back(Use{&region});
-}
-
-bool Overlay::note_load(Region& region) {
-    Use& use = use_of(region);
-    const bool written = region.written_in.load(std::memory_order_relaxed) == grid_;
-    use.read_directly = use.read_directly || !written;
-    return written;
-}
-
-void Overlay::note_store(Region& region) {
-    use_of(region);
-    stamp(region.written_in, grid_);
 }
 
 void Overlay::put_off(Region& region, AtomicFunction function, const AtomicRows& rows,
@@ -128,6 +111,10 @@ bool Overlay::is_untouched_by(const Footprint& earlier) const {
 }
 
 void Overlay::copy_chosen(std::uint8_t* to, const std::uint8_t* from, std::uint64_t chosen) {
+    if (chosen == ~std::uint64_t{0}) {
+        std::memcpy(to, from, line_bytes);
+        return;
+    }
     while (chosen != 0) {
         const int first = std::countr_zero(chosen);
         const int length = std::countr_one(chosen >> first);

@@ -52,8 +52,16 @@ public:
     void begin(std::uint64_t grid);
 
     // One of these comes before each access to a region. False means: read it directly.
-    [[nodiscard]] bool note_load(Region& region);
-    void note_store(Region& region);
+    [[nodiscard]] bool note_load(Region& region) {
+        Use& use = use_of(region);
+        const bool written = region.written_in.load(std::memory_order_relaxed) == grid_;
+        use.read_directly = use.read_directly || !written;
+        return written;
+    }
+    void note_store(Region& region) {
+        use_of(region);
+        stamp(region.written_in, grid_);
+    }
 
     void read(const std::uint8_t* host, std::size_t bytes, std::uint8_t* to) {
         for_each_line(host, bytes, [&](Page& page, const Piece& piece) {
@@ -70,7 +78,11 @@ public:
     void write(const std::uint8_t* host, std::size_t bytes, const std::uint8_t* from) {
         for_each_line(host, bytes, [&](Page& page, const Piece& piece) {
             page.written[piece.line] |= piece.bits;
-            copy_bytes(page.data.data() + piece.offset, from + piece.done, piece.bytes);
+            if (piece.bytes == line_bytes) {
+                std::memcpy(page.data.data() + piece.offset, from + piece.done, line_bytes);
+            } else {
+                copy_bytes(page.data.data() + piece.offset, from + piece.done, piece.bytes);
+            }
         });
     }
 
@@ -128,7 +140,15 @@ private:
     [[nodiscard]] std::size_t bucket_of(std::uintptr_t number) const;
     Page& page_numbered(std::uintptr_t number);
     void grow_table();
-    Use& use_of(Region& region);
+    Use& use_of(Region& region) {
+        for (Use& use : uses_) {
+            if (use.region == &region) {
+                return use;
+            }
+        }
+        return first_use_of(region);
+    }
+    Use& first_use_of(Region& region);
     [[nodiscard]] std::span<const std::unique_ptr<Page>> pages() const {
         return {pages_.data(), pages_in_use_};
     }

@@ -170,6 +170,29 @@ TEST(Barriers, WithACountLetAProducerGoOn) {
     EXPECT_EQ(outcome.out[3], 35);
 }
 
+TEST(Barriers, InSharedMemoryHoldEachPhaseUntilAllHaveArrived) {
+    const Outcome outcome = run({.body = R"(
+        .shared .b64 gate;
+        setp.eq.u32 %p0, %t, 0;
+        @%p0 mbarrier.init.shared.b64 [gate], 64;
+        bar.sync 0;
+    ROUND: red.global.add.u32 [%out+256], 1;
+        mbarrier.arrive.shared.b64 %d0, [gate];
+    FULL: mbarrier.try_wait.shared.b64 %p1, [gate], %d0;
+        @!%p1 bra FULL;
+        ld.global.u32 %r1, [%out+256];
+        add.u32 %r2, %r2, %r1;
+        mbarrier.arrive.shared.b64 _, [gate];
+    READ: mbarrier.test_wait.parity.shared.b64 %p1, [gate], 1;
+        @!%p1 bra READ;
+        setp.lt.u32 %p2, %r1, 128;
+        @%p2 bra ROUND;
+        st.global.u32 [%mine], %r2;)",
+                                 .threads = 64,
+                                 .words = 65});
+    EXPECT_EQ(outcome.out, words_of(65, [](unsigned t) { return t < 64 ? 64 + 128 : 128; }));
+}
+
 TEST(Barriers, OfDifferentNumbersDeadlock) {
     const Outcome outcome = run({.body = "bar.sync %warpid;", .threads = 64});
     EXPECT_TRUE(outcome.result.hung);

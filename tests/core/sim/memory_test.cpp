@@ -1,8 +1,6 @@
 // Accesses in each state space, how they are told, and where they fault.
 #include "tests/core/sim/trial.h"
 
-#include <cfenv>
-
 namespace warpglass::sim::test {
 namespace {
 
@@ -140,33 +138,6 @@ TEST(Atomics, TakeLanesFromTheLowestUp) {
         st.global.u32 [%mine], %r0;)",
                                  .threads = 5});
     EXPECT_EQ(outcome.out, (Words{0, 1, 2, 0, 1}));
-}
-
-// (1 + 2^-12)^2 - (1 + 2^-11) is 2^-24 if it is rounded once, and 0 if twice.
-Trial almost_cancelling(const std::string& rounding) {
-    return {.body = "mov.f32 %f0, 0f3F800800; mul" + rounding + R"(.f32 %f1, %f0, %f0;
-        sub.f32 %f2, %f1, 0f3F801000;
-        st.global.f32 [%mine], %f2;)",
-            .threads = 1};
-}
-
-TEST(Fusion, HappensOnlyInOptimisedCodeThatNamesNoRounding) {
-    EXPECT_EQ(run(almost_cancelling("")).out, Words{0x33800000});
-    EXPECT_EQ(run(almost_cancelling(".rn")).out, Words{0});
-    Trial as_written = almost_cancelling("");
-    as_written.debug = true;
-    EXPECT_EQ(run(as_written).out, Words{0});
-}
-
-TEST(Host, KeepsItsRoundingModeOutOfKernels) {
-    std::fesetround(FE_UPWARD);
-    const Outcome outcome =
-        run({.body = "add.f32 %f0, 0f3F800000, 0f30000000; st.f32 [%mine], %f0;", .threads = 1});
-    const volatile float one = 1;
-    const volatile float sum = one + 0x1p-31F;
-    std::fesetround(FE_TONEAREST);
-    EXPECT_EQ(outcome.out, Words{0x3f800000});
-    EXPECT_GT(sum, 1.0F);
 }
 
 TEST(Device, CountsMemoryAndForgetsItOnReset) {
