@@ -20,6 +20,7 @@ void note_access_kind(Finding& finding, AccessKind kind) {
 void AddressCheck::before_launch(const events::HostLaunch& launch) {
     has_spoken_ = false;
     arguments_.clear();
+    unknown_pages_.clear();
     for (std::size_t nth = 0; nth < launch.arguments.size(); ++nth) {
         const Bytes& bytes = launch.arguments[nth];
         for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address)) {
@@ -31,9 +32,13 @@ void AddressCheck::before_launch(const events::HostLaunch& launch) {
 
 void AddressCheck::on_stray(const ArrayAccess& access, std::uint64_t warp, Address start) {
     const AccessHead& head = access.head;
-    has_spoken_ = true;
-    Cause& cause =
+    Cause* verdict =
         head.space == events::Space::shared ? judge_shared(head, start) : judge_global(head);
+    if (verdict == nullptr) {
+        return;
+    }
+    Cause& cause = *verdict;
+    has_spoken_ = true;
     if (cause.finding.buffer == head.buffer) {
         access.for_each_address([&](unsigned, Address address) {
             cause.cover(static_cast<std::int64_t>(address - start));
@@ -60,49 +65,61 @@ void AddressCheck::on_local_overrun(const LocalOverrun& overrun, std::uint64_t w
     report_.involve(cause, warp, overrun.lanes, &WarpSummary::out_of_bounds);
 }
 
-Cause& AddressCheck::judge_shared(const AccessHead& head, Address start) {
+Cause* AddressCheck::judge_shared(const AccessHead& head, Address start) {
     if (head.buffer == no_buffer) {
-        return report_.cause({FindingKind::out_of_bounds, "wild", head.site.line});
+        return nullptr;
     }
     const Buffer& array = context_.buffers[head.buffer];
     if (head.origin - start < array.bytes && head.origin % head.size != 0) {
-        return misaligned(head, start);
+        return &misaligned(head, start);
     }
     if (array.bytes != report_.shape().dynamic_shared_bytes || head.origin < start) {
-        return outside(head, start);
+        return &outside(head, start);
     }
     Cause& cause = report_.cause({FindingKind::out_of_bounds,
                                   array.bytes == 0 ? "no-dynamic-shared" : "dynamic-shared",
                                   head.site.line, head.buffer});
     cause.finding.facts.try_emplace("shared_bytes", std::to_string(array.bytes));
-    return cause;
+    return &cause;
 }
 
-Cause& AddressCheck::judge_global(const AccessHead& head) {
-    const SourceLine line = head.site.line;
-    const Buffer* buffer = head.buffer == no_buffer ? nullptr : &context_.buffers[head.buffer];
-    const bool inside = buffer != nullptr && head.origin - buffer->address < buffer->bytes;
-    if (!inside) {
-        if (Cause* cause = judge_host_pointer(head)) {
-            return *cause;
-        }
+Cause* AddressCheck::judge_global(const AccessHead& head) {
+    if (head.buffer == no_buffer) {
+        return judge_unknown(head);
     }
-    if (buffer == nullptr) {
-        if (Cause* cause = judge_wrapped_index(head)) {
-            return *cause;
-        }
-        return report_.cause(
-            {FindingKind::out_of_bounds, head.origin < null_reach ? "null" : "wild", line});
+    const Buffer& buffer = context_.buffers[head.buffer];
+    if (head.origin - buffer.address >= buffer.bytes) {
+        Cause* cause = judge_host_pointer(head);
+        return cause != nullptr ? cause : &outside(head, buffer.address);
     }
-    if (inside && buffer->freed) {
-        Cause& cause = report_.cause({FindingKind::use_after_free, "kernel", line, head.buffer});
-        if (cause.is_new()) {
-            cause.relate(buffer->freed_at, "freed");
-        }
-        return cause;
+    if (!buffer.freed) {
+        return head.origin % head.size != 0 ? &misaligned(head, buffer.address)
+                                            : &outside(head, buffer.address);
     }
-    return inside && head.origin % head.size != 0 ? misaligned(head, buffer->address)
-                                                  : outside(head, buffer->address);
+    Cause& cause =
+        report_.cause({FindingKind::use_after_free, "kernel", head.site.line, head.buffer});
+    if (cause.is_new()) {
+        cause.relate(buffer.freed_at, "freed");
+    }
+    return &cause;
+}
+
+Cause* AddressCheck::judge_unknown(const AccessHead& head) {
+    constexpr Address page_bytes = 4096;
+    if (unknown_pages_.contains(head.origin / page_bytes)) {
+        return nullptr;
+    }
+    Cause* cause = judge_host_pointer(head);
+    if (cause == nullptr) {
+        cause = judge_wrapped_index(head);
+    }
+    if (cause == nullptr && head.origin < null_reach) {
+        cause = &report_.cause({FindingKind::out_of_bounds, "null", head.site.line});
+    }
+    if (cause == nullptr) {
+        unknown_pages_.insert(head.origin / page_bytes);
+    }
+    return cause;
 }
 
 // An index that is 2^32 too large was a negative one, made unsigned. One that is 2^32 too small was
@@ -138,18 +155,19 @@ Cause* AddressCheck::judge_wrapped_index(const AccessHead& head) {
 Cause* AddressCheck::judge_host_pointer(const AccessHead& head) {
     const Argument* closest = nullptr;
     for (const Argument& argument : arguments_) {
-        if (argument.value <= head.origin && argument.value >= null_reach / 16 &&
+        if (argument.value <= head.origin &&
             (closest == nullptr || argument.value > closest->value)) {
             closest = &argument;
         }
     }
-    const bool was_passed =
-        closest != nullptr && context_.buffers.containing(closest->value) == no_buffer &&
-        (head.buffer == no_buffer || context_.buffers[head.buffer].address > head.origin ||
-         closest->value >
-             context_.buffers[head.buffer].address + context_.buffers[head.buffer].bytes) &&
-        head.origin - closest->value < index_range;
-    if ((!was_passed && head.buffer != no_buffer) || !context_.host_memory.is_mapped(head.origin)) {
+    const Buffer* nearest = head.buffer == no_buffer ? nullptr : &context_.buffers[head.buffer];
+    const Address overrun_from = nearest != nullptr && nearest->address < head.origin
+                                     ? nearest->address + nearest->bytes
+                                     : 0;
+    const bool was_passed = closest != nullptr && closest->value > overrun_from &&
+                            head.origin - closest->value < index_range &&
+                            context_.buffers.containing(closest->value) == no_buffer;
+    if ((!was_passed && nearest != nullptr) || !context_.host_memory.is_mapped(head.origin)) {
         return nullptr;
     }
     Cause& cause = report_.cause(

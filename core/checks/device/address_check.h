@@ -25,8 +25,11 @@ private:
         std::size_t position = 0; // from 1
     };
 
-    Cause& judge_shared(const AccessHead& head, Address start);
-    Cause& judge_global(const AccessHead& head);
+    // These give null for memory that is no buffer, and not the host's. Kernels rightly use such
+    // memory (string literals, tables of virtual functions), so only a fault can condemn it.
+    Cause* judge_shared(const AccessHead& head, Address start);
+    Cause* judge_global(const AccessHead& head);
+    Cause* judge_unknown(const AccessHead& head);
     Cause* judge_wrapped_index(const AccessHead& head);
     Cause* judge_host_pointer(const AccessHead& head);
     Cause& misaligned(const AccessHead& head, Address start);
@@ -35,6 +38,7 @@ private:
     const Context& context_;
     Report& report_;
     std::vector<Argument> arguments_;
+    std::set<Address> unknown_pages_; // judged already
     bool has_spoken_ = false;
 };
 

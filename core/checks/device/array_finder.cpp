@@ -20,6 +20,14 @@ Target nearest_shared_array(const std::vector<PlacedArray>& arrays, Address addr
     return best;
 }
 
+// A GPU keeps the driver's and the compiler's own data among the buffers.
+bool may_be_unnamed(const SharedState& state, const Buffer& nearest, Address address) {
+    constexpr std::uint64_t sure_reach = std::uint64_t{64} << 10U;
+    const bool is_variable = nearest.kind == BufferKind::variable;
+    const std::uint64_t reach = is_variable && state.has_unnamed_neighbours ? 0 : sure_reach;
+    return address - (nearest.address - reach) >= nearest.bytes + 2 * reach;
+}
+
 // A load that the compiler has widened may hang over the end with parts that nothing uses.
 unsigned bytes_that_matter(const events::WarpAccess& access) {
     const bool trims = access.kind == AccessKind::read && access.used_parts != 0;
@@ -37,6 +45,9 @@ Target find_target(const SharedState& state, events::Space space, Address addres
         return {};
     }
     const Buffer& buffer = state.context.buffers[id];
+    if (state.context.engine == Engine::gpu && may_be_unnamed(state, buffer, address)) {
+        return {};
+    }
     return {.buffer = id, .start = buffer.address, .bytes = buffer.freed ? 0 : buffer.bytes};
 }
 

@@ -227,6 +227,9 @@ private:
             if (is_worth_reporting(head)) {
                 log_.add(access, true);
             }
+            if (told.space == Space::global && told.ordering != events::Ordering::weak) {
+                shared_.on_global_sync(access);
+            }
         } else if (told.space == Space::shared) {
             if (!running_.is_library) {
                 shared_.on_access(access, target.shared_array);
@@ -242,10 +245,17 @@ private:
         }
     }
 
-    // Libraries read past their tiles on purpose.
+    // Libraries read past their tiles on purpose, and have tables that are no buffer.
     [[nodiscard]] bool is_worth_reporting(const AccessHead& head) const {
-        return head.space != Space::shared ||
-               !(running_.is_library || (head.site.in_library && head.kind == AccessKind::read));
+        const bool library_reads = head.site.in_library && head.role == Role::read;
+        if (head.space == Space::shared) {
+            return !running_.is_library && !library_reads;
+        }
+        if (!library_reads || head.buffer == no_buffer) {
+            return true;
+        }
+        const BufferKind kind = state_.context.buffers[head.buffer].kind;
+        return kind != BufferKind::variable && kind != BufferKind::constant;
     }
 
     void check_local(const WarpAccess& access, SiteMemo& memo) {

@@ -29,9 +29,10 @@ public:
         running.is_library = is_library_kernel(grid.symbol);
         running.shared_arrays.clear();
         for (const events::SharedArray& array : grid.shared_arrays) {
+            const bool has_source_name = array.name.find(' ') == std::string::npos;
             running.shared_arrays.push_back(
                 {buffers_.shared_array(name_of_kernel(grid), array.name, array.bytes),
-                 array.address, array.bytes});
+                 array.address, array.bytes, !has_source_name});
         }
         state_.lost_accesses = false;
         faulted_ = false;
@@ -45,6 +46,7 @@ public:
             note_divergence(state_.splits, state_.report);
         }
         state_.splits.clear();
+        state_.races.end_grid();
         if (!whole) {
             state_.written.assume_all_written();
         }

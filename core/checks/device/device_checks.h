@@ -33,6 +33,7 @@ public:
 };
 
 // `detail_bytes` bounds the accesses kept over the whole process; with 0, traces are left empty.
+// The as-written build with 0 is a second look, which leaves races in global memory to the first.
 [[nodiscard]] std::unique_ptr<DeviceChecks> make_device_checks(const Context& context,
                                                                std::uint64_t detail_bytes);
 

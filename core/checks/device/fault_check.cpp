@@ -47,6 +47,8 @@ void FaultCheck::on_fault(const events::DeviceFault& fault, bool explained) {
             blame(fault.kind == Kind::illegal_address ? FindingKind::out_of_bounds
                                                       : FindingKind::misaligned_access,
                   "fault")["address"] = address_text(fault.address);
+            report_.mark(report_.shape().warp_number(fault.thread), lane_bit(fault.thread.lane()),
+                         &WarpSummary::out_of_bounds);
         }
         break;
     case Kind::assertion:

@@ -1,6 +1,7 @@
 #include "core/checks/device/folding.h"
 
 #include <algorithm>
+#include <array>
 
 namespace warpglass::checks::device {
 namespace {
@@ -40,13 +41,21 @@ bool one_mistake(const Cause& first, const Cause& second) {
     }
 }
 
-// The one that tells the mistake best: the graver, a lost update, a write before a read.
+// The mend for a wider race also mends the narrower ones.
+std::ptrdiff_t reach_of_race(const Finding& race) {
+    constexpr std::array<std::string_view, 7> ascending{"warp",  "block",   "writes", "blocks",
+                                                        "child", "streams", "update"};
+    const auto* found = std::ranges::find(ascending, race.variant);
+    return found == ascending.end() ? -1 : found - ascending.begin();
+}
+
+// The one that tells the mistake best: the graver, the wider race, a write before a read.
 bool tells_it_better(const Finding& first, const Finding& second) {
     if (first.severity != second.severity) {
         return first.severity < second.severity;
     }
     if (first.kind == FindingKind::race) {
-        return first.variant == "update" && second.variant != "update";
+        return reach_of_race(first) > reach_of_race(second);
     }
     return first.kind == FindingKind::out_of_bounds && first.facts.contains("writes") &&
            !second.facts.contains("writes");

@@ -32,6 +32,9 @@ void LogReader::take(const LoggedAccess& logged) {
     latest_ = &logged;
     if (logged.stray) {
         state_.addresses.on_stray(access, first_warp_ + head.warp, start_of(head));
+        if (head.buffer == no_buffer) {
+            state_.races.on_access(access, order_); // a grid sync counts in the driver's memory
+        }
         return;
     }
     if (!state_.running.is_library) {

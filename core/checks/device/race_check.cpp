@@ -24,6 +24,7 @@ Severity severity_of_race(std::string_view variant) {
 void RaceCheck::before_launch(const events::Call& call) {
     settle();
     grids_.expect_host_grid(call);
+    memory_.restart(grids_.orders_all(call.stream));
 }
 
 void RaceCheck::on_copy(const events::Call& call, const events::Copy& copy) {
@@ -45,6 +46,7 @@ void RaceCheck::on_fill(const events::Call& call, const events::Fill& fill) {
 
 void RaceCheck::on_free(BufferId id) {
     shadow_.store().forget(buffers_[id].address, buffers_[id].bytes);
+    memory_.forget(id);
 }
 
 void RaceCheck::begin_grid(const events::Grid& grid) {
@@ -53,14 +55,15 @@ void RaceCheck::begin_grid(const events::Grid& grid) {
 }
 
 void RaceCheck::on_access(const ArrayAccess& access, BlockOrder& order) {
-    order.catch_up(access.head.warp);
-    if (access.head.space == events::Space::global) {
-        shadow_.on_access(access, buffers_[access.head.buffer].address, order, conflicts_);
+    const AccessHead& head = access.head;
+    order.catch_up(head.warp);
+    if (follows_global_ && head.space == events::Space::global && head.buffer != no_buffer) {
+        memory_.on_access(access, head.buffer, buffers_[head.buffer].address, order, conflicts_);
         if (!conflicts_.empty()) {
             report_conflicts();
         }
     }
-    if (access.head.ordering != events::Ordering::weak) {
+    if (head.ordering != events::Ordering::weak) {
         synchronise(access, order);
     }
 }
@@ -74,6 +77,16 @@ void RaceCheck::end_commit() {
     }
 }
 
+void RaceCheck::end_grid() {
+    if (grids_.has_untold_children()) {
+        memory_.stop_deferring();
+    }
+    if (memory_.has_missed()) {
+        report_.add_gap("A kernel reads an array millions of times before it first writes to it. "
+                        "Only the first of those reads were checked for races.");
+    }
+}
+
 void RaceCheck::settle() {
     if (grids_.settle()) {
         shadow_.store().clear();
@@ -83,7 +96,7 @@ void RaceCheck::settle() {
 
 void RaceCheck::transfer(const events::Call& call, const events::Region& region, Role role) {
     const BufferId id = buffers_.containing(region.start);
-    if (id == no_buffer || buffers_[id].freed) {
+    if (!follows_global_ || id == no_buffer || buffers_[id].freed) {
         return;
     }
     BlockOrder order = new_block_order();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/checks/device/code/kernel_code.h"
-#include "core/checks/device/race/shadow.h"
+#include "core/checks/device/race/lazy_shadow.h"
 #include "core/checks/device/report.h"
 
 namespace warpglass::checks::device {
@@ -10,8 +10,9 @@ namespace warpglass::checks::device {
 // It follows global memory itself, and is told of the conflicts in each block's shared memory.
 class RaceCheck {
 public:
-    RaceCheck(const Context& context, KernelCode& code, Report& report)
-        : buffers_(context.buffers), code_(code), report_(report), grids_(context.buffers) {}
+    RaceCheck(const Context& context, KernelCode& code, Report& report, bool follows_global)
+        : follows_global_(follows_global), buffers_(context.buffers), code_(code), report_(report),
+          grids_(context.buffers) {}
 
     [[nodiscard]] GridOrder& grids() { return grids_; }
     [[nodiscard]] BlockOrder new_block_order() { return {releases_, &grids_}; }
@@ -26,6 +27,7 @@ public:
     void on_access(const ArrayAccess& access, BlockOrder& order);
     void on_conflict(const Conflict& conflict);
     void end_commit();
+    void end_grid();
 
 private:
     // What is known of one line's conflicts with itself.
@@ -45,12 +47,14 @@ private:
     [[nodiscard]] std::string actor_text(const Conflict::Side& side, bool with_kernel) const;
     [[nodiscard]] std::uint64_t warp_in_grid(WarpSerial warp) const;
 
+    const bool follows_global_;
     const events::BufferTable& buffers_;
     KernelCode& code_;
     Report& report_;
     GridOrder grids_;
     Releases releases_;
-    Shadow shadow_;
+    LazyShadow memory_{releases_, &grids_, LazyShadow::Overflow::drop};
+    Shadow& shadow_ = memory_.shadow();
     std::vector<Conflict> conflicts_;
     std::map<std::pair<SourceLine, BufferId>, LineAgainstItself> lines_;
     std::map<SourceLine, bool> counts_at_;

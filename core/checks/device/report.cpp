@@ -33,7 +33,22 @@ std::string ThreadSet::text(const LaunchShape& shape) const {
         return "threads " + std::to_string(first.x) + (count_ == 2 ? " and " : " to ") +
                std::to_string(last.x);
     }
-    return std::to_string(count_) + " threads, from thread " + position_text(first, rank) + " on,";
+    return text_for_every_block(shape).value_or(std::to_string(count_) + " threads (thread " +
+                                                position_text(first, rank) + " is the first)");
+}
+
+std::optional<std::string> ThreadSet::text_for_every_block(const LaunchShape& shape) const {
+    std::uint32_t first = std::numeric_limits<std::uint32_t>::max();
+    std::uint32_t last = 0;
+    for (const auto& [warp, lanes] : warps_) {
+        first = std::min(first, thread_in(shape, warp, lowest_lane(lanes)).thread);
+        last = std::max(last, thread_in(shape, warp, std::bit_width(lanes) - 1).thread);
+    }
+    if (shape.block.rank() != 1 || first == last ||
+        (last - first + 1) * shape.grid.count() != count_) {
+        return std::nullopt;
+    }
+    return "threads " + std::to_string(first) + " to " + std::to_string(last) + " of every block";
 }
 
 void Cause::relate(SourceLine line, std::string role) {

@@ -20,12 +20,15 @@ class ThreadSet {
 public:
     void add(std::uint64_t warp, LaneMask lanes);
     [[nodiscard]] std::uint64_t count() const { return count_; }
-    // "thread 5", "threads 1000 to 1023", "48 threads, from thread (7, 0) on,".
+    // "thread 5", "threads 1000 to 1023", "48 threads (thread (7, 0) is the first)".
     [[nodiscard]] std::string text(const LaunchShape& shape) const;
 
     bool operator==(const ThreadSet&) const = default;
 
 private:
+    // "threads 128 to 255 of every block", if that is what they are.
+    [[nodiscard]] std::optional<std::string> text_for_every_block(const LaunchShape& shape) const;
+
     std::unordered_map<std::uint64_t, LaneMask> warps_;
     std::uint64_t count_ = 0;
 };

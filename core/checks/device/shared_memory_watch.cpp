@@ -8,11 +8,15 @@ void SharedMemoryWatch::begin_block(std::uint64_t block) {
     const RunningGrid& running = state_.running;
     releases_.clear();
     order_.begin(running.first_block + block, running.grid->shape);
-    shadow_.store().clear();
+    forget_accesses();
     logs_all_ = false;
     written_.resize(running.shared_arrays.size());
     for (std::size_t array = 0; array < written_.size(); ++array) {
-        written_[array].reset(running.shared_arrays[array].bytes);
+        const PlacedArray& placed = running.shared_arrays[array];
+        written_[array].reset(placed.bytes);
+        if (placed.is_drivers) {
+            written_[array].add(0, placed.bytes);
+        }
     }
 }
 
@@ -20,7 +24,7 @@ void SharedMemoryWatch::on_access(const ArrayAccess& access, std::size_t array) 
     const AccessHead& head = access.head;
     const Address start = state_.running.shared_arrays[array].start;
     order_.catch_up(head.warp);
-    shadow_.on_access(access, start, order_, conflicts_);
+    memory_.on_access(access, array, start, order_, conflicts_);
     for (const Conflict& conflict : conflicts_) {
         log_.add(conflict);
     }
@@ -56,7 +60,12 @@ void SharedMemoryWatch::on_global_sync(const ArrayAccess& access) {
 
 void SharedMemoryWatch::on_barrier() {
     order_.on_barrier();
-    shadow_.store().clear();
+    forget_accesses();
+}
+
+void SharedMemoryWatch::forget_accesses() {
+    memory_.shadow().store().clear();
+    memory_.restart(true);
 }
 
 void SharedMemoryWatch::log_unwritten(const ArrayAccess& access, std::size_t array) {

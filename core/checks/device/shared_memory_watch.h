@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/checks/device/block_log.h"
+#include "core/checks/device/race/lazy_shadow.h"
 #include "core/checks/device/shared_state.h"
 
 namespace warpglass::checks::device {
@@ -23,13 +24,14 @@ public:
     void log_all_accesses() { logs_all_ = true; }
 
 private:
+    void forget_accesses();
     void log_unwritten(const ArrayAccess& access, std::size_t array);
 
     const SharedState& state_;
     BlockLog& log_;
     Releases releases_;
     BlockOrder order_{releases_, nullptr};
-    Shadow shadow_;
+    LazyShadow memory_{releases_, nullptr, LazyShadow::Overflow::follow};
     std::vector<Conflict> conflicts_;
     std::vector<ByteSet> written_; // for each array
     bool logs_all_ = false;

@@ -16,6 +16,7 @@ struct PlacedArray {
     BufferId buffer = no_buffer;
     Address start = 0;
     std::uint64_t bytes = 0;
+    bool is_drivers = false; // the driver has written it before the block starts
 };
 
 // It changes only while no block is running.
@@ -40,12 +41,18 @@ struct SharedState {
 
     const Context context;
     RunningGrid running;
+    // On a GPU, string literals and the like lie right beside the program's variables.
+    const bool has_unnamed_neighbours =
+        context.engine == Engine::gpu && has_unnamed_data(context.ptx);
     KernelCode code{context.ptx};
     WrittenMemory written{context.buffers};
     Recorder recorder;
     Report report{context.buffers, recorder};
 
-    RaceCheck races{context, code, report};
+    // The optimiser can remove a shared array with its races, but never the stores to global
+    // memory.
+    RaceCheck races{context, code, report,
+                    recorder.enabled() || context.build != BuildKind::as_written};
     AddressCheck addresses{context, report};
     BarrierCheck barriers{code, report};
     UnwrittenOutputCheck outputs{context, written, report};

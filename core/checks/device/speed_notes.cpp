@@ -29,7 +29,7 @@ void note_costs(const std::vector<LineCost>& costs, Report& report) {
                                    average_text(cost.needed_sectors, cost.global_requests));
         }
         if (cost.shared_requests >= fewest_requests &&
-            cost.bank_conflicts >= cost.shared_requests) {
+            cost.bank_conflicts >= 2 * cost.shared_requests) {
             Finding& note =
                 report.cause({FindingKind::bank_conflict, "", cost.line}, Severity::note).finding;
             note.count += cost.shared_requests;

@@ -35,6 +35,8 @@ void UnwrittenReadCheck::begin_block(std::uint64_t first_warp) {
     first_warp_ = first_warp;
     suspects_.clear();
     tainted_.clear();
+    reads_.clear();
+    merged_ = false;
 }
 
 void UnwrittenReadCheck::check_global(const ArrayAccess& access) {
@@ -68,6 +70,12 @@ void UnwrittenReadCheck::on_unwritten(const ArrayAccess& access, const Unwritten
             (unwritten.padding & lane_bit(lane)) != 0};
     });
     if (!by_atomic) {
+        Reads& reads = reads_[{head.site.line, head.buffer, head.warp}];
+        reads.lanes |= unwritten.lanes;
+        for_each_lane(unwritten.lanes, [&](unsigned lane) {
+            reads.low = std::min(reads.low, origins[lane].offset);
+            reads.high = std::max(reads.high, origins[lane].offset);
+        });
         suspect(head, unwritten.part, unwritten.lanes, origins);
     } else if (!code_.exchanges(head.site.id)) {
         convict(unwritten.lanes, origins, true);
@@ -87,11 +95,14 @@ void UnwrittenReadCheck::follow_suspects(const ArrayAccess& access) {
                            tainted_.lower_bound(start + span.bytes(head.size)));
         }
     }
+    LaneMask stored = 0;
     for (auto [each, end] = suspects_.equal_range(head.warp); each != end;) {
         Suspect& suspect = each->second;
         for (const LoadUse::Store& store : suspect.use->stores) {
             if (store.site == head.site.id) {
-                on_store(access, suspect, store);
+                const LaneMask lanes = on_store(access, suspect, store);
+                merged_ |= !store.only_moved && (stored & lanes) != 0;
+                stored |= lanes;
             }
         }
         each = suspect.lanes == 0 ? suspects_.erase(each) : std::next(each);
@@ -125,8 +136,9 @@ void UnwrittenReadCheck::on_load(const ArrayAccess& access) {
     }
 }
 
-void UnwrittenReadCheck::on_store(const ArrayAccess& access, Suspect& suspect,
-                                  const LoadUse::Store& store) {
+// Gives the lanes that pass the suspicion on to shared memory.
+LaneMask UnwrittenReadCheck::on_store(const ArrayAccess& access, Suspect& suspect,
+                                      const LoadUse::Store& store) {
     const AccessHead& head = access.head;
     const bool travels_on = head.space == events::Space::shared && head.kind == AccessKind::write;
     LaneMask guilty = 0;
@@ -144,6 +156,7 @@ void UnwrittenReadCheck::on_store(const ArrayAccess& access, Suspect& suspect,
     });
     convict(guilty, suspect.origins, false);
     suspect.lanes &= ~guilty;
+    return travels_on ? suspect.lanes & head.lanes : 0;
 }
 
 void UnwrittenReadCheck::suspect(const AccessHead& head, unsigned part, LaneMask lanes,
@@ -189,7 +202,23 @@ void UnwrittenReadCheck::convict(LaneMask lanes, const Origins& origins, bool by
         });
         report_.involve(cause, first_warp_ + first.thread / warp_size, readers,
                         &WarpSummary::read_unwritten);
+        if (merged_) {
+            convict_all_like(first, cause);
+        }
     }
+}
+
+void UnwrittenReadCheck::convict_all_like(const Origin& origin, Cause& cause) {
+    const auto first = reads_.lower_bound({origin.line, origin.buffer, 0});
+    const auto end = reads_.lower_bound({origin.line, origin.buffer, most_warps});
+    for (auto each = first; each != end; ++each) {
+        const Reads& reads = each->second;
+        cause.cover(reads.low);
+        cause.cover(reads.high);
+        report_.implicate(cause, first_warp_ + std::get<2>(each->first), reads.lanes,
+                          &WarpSummary::read_unwritten);
+    }
+    reads_.erase(first, end);
 }
 
 } // namespace warpglass::checks::device

@@ -58,12 +58,20 @@ private:
         Origins origins;
     };
 
+    // One warp's unwritten reads of a buffer at one line.
+    struct Reads {
+        LaneMask lanes = 0;
+        std::int64_t low = std::numeric_limits<std::int64_t>::max();
+        std::int64_t high = 0;
+    };
+
     void check_global(const ArrayAccess& access);
     void follow_suspects(const ArrayAccess& access);
     void on_load(const ArrayAccess& access);
-    void on_store(const ArrayAccess& access, Suspect& suspect, const LoadUse::Store& store);
+    LaneMask on_store(const ArrayAccess& access, Suspect& suspect, const LoadUse::Store& store);
     void suspect(const AccessHead& head, unsigned part, LaneMask lanes, const Origins& origins);
     void convict(LaneMask lanes, const Origins& origins, bool by_atomic);
+    void convict_all_like(const Origin& origin, Cause& cause);
 
     const events::BufferTable& buffers_;
     const WrittenMemory& written_;
@@ -72,6 +80,9 @@ private:
     std::uint64_t first_warp_ = 0;
     std::multimap<unsigned, Suspect> suspects_; // by warp
     std::map<Address, Origin> tainted_;         // in shared memory
+    std::map<std::tuple<SourceLine, BufferId, unsigned>, Reads> reads_;
+    // Suspects have been added together, as in a reduction, and just one origin was kept of them.
+    bool merged_ = false;
 };
 
 } // namespace warpglass::checks::device

@@ -117,6 +117,22 @@ std::optional<CodePlace> KernelCode::locate(std::uint32_t site) {
     return std::nullopt;
 }
 
+bool has_unnamed_data(const std::vector<std::string>& ptx) {
+    constexpr std::array marks{" $str", " _ZTV", " _ZZ", " __const_", " __cudart_"};
+    for (const std::string_view text : ptx) {
+        for (auto at = text.find("\n.global "); at != std::string_view::npos;
+             at = text.find("\n.global ", at + 1)) {
+            const std::string_view line = text.substr(at, text.find_first_of("=;", at) - at);
+            if (std::ranges::any_of(marks, [&](const char* mark) {
+                    return line.find(mark) != std::string_view::npos;
+                })) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool is_library_kernel(const std::string& symbol) {
     return symbol.starts_with("_ZN3cub") || symbol.starts_with("_ZN6thrust");
 }

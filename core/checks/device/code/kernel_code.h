@@ -43,6 +43,8 @@ private:
     std::map<const ptx::Module*, Frames> frames_;
 };
 
+// Whether the compiler has put data of its own in global memory, which the host never hears of.
+[[nodiscard]] bool has_unnamed_data(const std::vector<std::string>& ptx);
 // Whether the kernel is Thrust's or CUB's.
 [[nodiscard]] bool is_library_kernel(const std::string& symbol);
 

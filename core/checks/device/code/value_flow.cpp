@@ -30,8 +30,9 @@ public:
         LoadUse use{.certain = is_certain()};
         const auto end = loop_end(function_, load_);
         for (const auto& [index, holders] : before_) {
+            const std::size_t earlier = use.stores.size();
             add_stores(function_.instructions[index], holders, use);
-            use.accumulates |= !use.stores.empty() && end && index > *end;
+            use.accumulates |= use.stores.size() > earlier && end && index > *end;
         }
         return use;
     }

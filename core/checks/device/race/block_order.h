@@ -20,6 +20,12 @@ public:
     BlockOrder(Releases& releases, const GridOrder* grids) : releases_(releases), grids_(grids) {}
 
     void begin(BlockSerial block, const LaunchShape& shape);
+    // Stands in for a block at an earlier time, knowing only of its barriers.
+    void pose(BlockSerial block, Horizon known) {
+        block_ = block;
+        clock_ = known.warp;
+        barrier_ = known.block;
+    }
     void on_barrier();
     void on_warp_sync(unsigned warp, LaneMask lanes);
     void on_fence(unsigned warp, events::Scope scope);
@@ -35,6 +41,8 @@ public:
         }
     }
 
+    [[nodiscard]] BlockSerial block() const { return block_; }
+    [[nodiscard]] Horizon horizon() const { return {clock_, barrier_}; }
     [[nodiscard]] Moment now(unsigned warp) const { return {block_ * most_warps + warp, clock_}; }
     // A volatile write that releases is published along with what came before the fence.
     [[nodiscard]] Moment releasing(unsigned warp) const;

@@ -40,6 +40,8 @@ public:
 
     [[nodiscard]] StreamOrder& streams() { return streams_; }
     void on_synchronise(const events::Call& call, const events::Synchronisation& step);
+    // Whether work in this stream is ordered with all other work, earlier or later.
+    [[nodiscard]] bool orders_all(StreamId stream) const { return stream == 0 && !has_unblocked_; }
     // Forgets all work if it must be over before any more can start. Gives whether it did.
     bool settle();
 
@@ -63,8 +65,6 @@ public:
     [[nodiscard]] bool precedes(Moment moment) const;
 
 private:
-    // Whether work in this stream is ordered with all other work, earlier or later.
-    [[nodiscard]] bool orders_all(StreamId stream) const { return stream == 0 && !has_unblocked_; }
     void push(Work work);
     [[nodiscard]] std::size_t index_of(BlockSerial block) const;
     [[nodiscard]] bool kin_precedes(std::size_t earlier, Moment moment) const;

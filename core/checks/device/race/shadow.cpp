@@ -382,9 +382,7 @@ void synchronise(const ArrayAccess& access, BlockOrder& order) {
     const AccessHead& head = access.head;
     // Each block has its own shared memory, at addresses that no global memory has.
     constexpr unsigned window_bits = 32;
-    const Address window = head.space == events::Space::shared
-                               ? ~block_of(order.now(head.warp).warp) << window_bits
-                               : 0;
+    const Address window = head.space == events::Space::shared ? ~order.block() << window_bits : 0;
     if (head.ordering == Ordering::release || head.ordering == Ordering::acquire_release) {
         order.on_fence(head.warp, head.scope);
     }

@@ -3,6 +3,7 @@
 #include "core/checks/device/memory/byte_set.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpglass::checks::device {
 
@@ -28,7 +29,7 @@ void ShadowStore::forget(Address start, std::uint64_t bytes) {
             continue;
         }
         const Address stop = std::min(end, (number + 1) * page_bytes);
-        if (auto& page = region->second[number % region_pages]) {
+        if (Page*& page = region->second[number % region_pages]) {
             forget_in_page(page, at, stop);
         }
         at = stop;
@@ -38,10 +39,10 @@ void ShadowStore::forget(Address start, std::uint64_t bytes) {
     }
 }
 
-void ShadowStore::forget_in_page(std::unique_ptr<Page>& page, Address start, Address end) {
+void ShadowStore::forget_in_page(Page*& page, Address start, Address end) {
     if (end - start == page_bytes) {
-        page_bytes_in_use_ -= sizeof(Page) + (page->values ? sizeof(PageValues) : 0);
-        page.reset();
+        page->lines = {};
+        spare_pages_.push_back(std::exchange(page, nullptr));
         return;
     }
     for (Address at = start; at < end; at = (at / line_bytes + 1) * line_bytes) {
@@ -64,24 +65,25 @@ void ShadowStore::forget_in_page(std::unique_ptr<Page>& page, Address start, Add
 
 std::uint8_t* ShadowStore::values_at(Address address) {
     Page& page = page_at(address);
-    if (!page.values) {
-        page.values = std::make_unique_for_overwrite<PageValues>();
-        page_bytes_in_use_ += sizeof(PageValues);
+    if (page.values == nullptr) {
+        page.values = slabs_.make<PageValues>();
     }
     return page.values->data() + address % page_bytes / line_bytes * line_bytes;
 }
 
 ShadowStore::Page& ShadowStore::find_page(std::uint64_t number) {
-    std::unique_ptr<Page>& page = regions_[number / region_pages][number % region_pages];
-    if (!page) {
-        page = std::make_unique<Page>();
-        page_bytes_in_use_ += sizeof(Page);
+    Page*& page = regions_[number / region_pages][number % region_pages];
+    if (page == nullptr && spare_pages_.empty()) {
+        page = slabs_.make<Page>();
+    } else if (page == nullptr) {
+        page = spare_pages_.back();
+        spare_pages_.pop_back();
     }
     return *page;
 }
 
 void ShadowStore::add_chunk() {
-    chunks_.push_back(std::make_unique_for_overwrite<Chunk>());
+    chunks_.push_back(slabs_.make<Chunk>());
 }
 
 } // namespace warpglass::checks::device

@@ -4,9 +4,9 @@
 #include "core/base/source.h"
 #include "core/checks/device/memory/access.h"
 #include "core/checks/device/race/moment.h"
+#include "core/checks/device/race/slabs.h"
 
 #include <array>
-#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -71,9 +71,7 @@ public:
     // Also gives the memory back.
     void release();
     void forget(Address start, std::uint64_t bytes);
-    [[nodiscard]] std::uint64_t bytes_in_use() const {
-        return page_bytes_in_use_ + chunks_.size() * sizeof(Chunk);
-    }
+    [[nodiscard]] std::uint64_t bytes_in_use() const { return slabs_.bytes(); }
 
     ShadowLine& line_at(Address address) {
         ShadowLine& line = page_at(address).lines[address % page_bytes / line_bytes];
@@ -121,9 +119,9 @@ private:
     using PageValues = std::array<std::uint8_t, page_bytes>;
     struct Page {
         std::array<ShadowLine, page_bytes / line_bytes> lines;
-        std::unique_ptr<PageValues> values;
+        PageValues* values = nullptr;
     };
-    using Region = std::array<std::unique_ptr<Page>, region_pages>;
+    using Region = std::array<Page*, region_pages>;
     struct Recent {
         std::uint64_t number = no_page;
         Page* page = nullptr;
@@ -139,14 +137,15 @@ private:
         return *recent.page;
     }
     Page& find_page(std::uint64_t number);
-    void forget_in_page(std::unique_ptr<Page>& page, Address start, Address end);
+    void forget_in_page(Page*& page, Address start, Address end);
     void add_chunk();
 
     std::uint32_t generation_ = 1;
     std::uint32_t used_ = 0;
     std::uint32_t free_ = ShadowLine::none;
-    std::uint64_t page_bytes_in_use_ = 0;
-    std::vector<std::unique_ptr<Chunk>> chunks_;
+    Slabs slabs_;
+    std::vector<Page*> spare_pages_;
+    std::vector<Chunk*> chunks_;
     std::unordered_map<std::uint64_t, Region> regions_;
     std::array<Recent, 256> recent_;
 };

@@ -81,7 +81,7 @@ void Recorder::take_detail(const Share& share) {
     std::size_t count = 0;
     for (;; ++count) {
         if (!judged_ && share.first_block_end == count) {
-            judge_by_first_block();
+            judge_by_first_block(grid_.trace.records.size() + count);
         }
         if (count == records.size() || room() == 0) {
             break;
@@ -112,12 +112,18 @@ void Recorder::keep_records(const Trace& from, std::size_t count) {
     to.values.insert(to.values.end(), from.values.data(), from.values.data() + values);
 }
 
-void Recorder::judge_by_first_block() {
+void Recorder::judge_by_first_block(std::size_t kept_records) {
     constexpr std::uint64_t most_lanes = std::uint64_t{1} << 21U;
     constexpr std::uint64_t sample_bytes = std::uint64_t{1} << 20U;
     judged_ = true;
     if (kept_bytes_ > launch_left_ / blocks_ || kept_lanes_ > most_lanes / blocks_) {
         room_ = std::min(room(), sample_bytes - std::min(sample_bytes, kept_bytes_));
+    }
+    // Growing by doubling would copy, and fault in, twice as much.
+    if (kept_records != 0) {
+        const std::uint64_t blocks = std::min(blocks_, 2 + room() / kept_bytes_);
+        grid_.trace.records.reserve(kept_records * blocks);
+        grid_.trace.values.reserve((kept_bytes_ - kept_records * sizeof(WarpRecord)) * blocks);
     }
 }
 

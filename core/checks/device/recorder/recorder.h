@@ -46,7 +46,7 @@ public:
 private:
     void take_detail(const Share& share);
     void keep_records(const Trace& from, std::size_t count);
-    void judge_by_first_block();
+    void judge_by_first_block(std::size_t kept_records);
 
     const std::uint64_t budget_;
     std::uint64_t left_;

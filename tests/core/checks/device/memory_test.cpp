@@ -37,13 +37,23 @@ TEST_F(Addresses, EachKindOfStrayHasItsName) {
     arguments = {pointer_argument(data), pointer_argument(host_data)};
     std::uint32_t line = 0;
     for (const Address address : {data - 4, data + 2, gone, host_data, Address{16}, tile + 256,
-                                  data + Address{0xffffffff} * 4, Address{1} << 60U}) {
+                                  data + Address{0xffffffff} * 4}) {
         launch(1, 1, [&](auto) { read({.line = ++line, .base = address, .lanes = 1}); });
     }
     EXPECT_THAT(found(), ElementsAre("out-of-bounds.before-start@1", "misaligned-access@2",
                                      "use-after-free.kernel@3", "host-pointer-on-device.argument@4",
                                      "out-of-bounds.null@5", "out-of-bounds.past-shared@6",
-                                     "out-of-bounds.unsigned-index@7", "out-of-bounds.wild@8"));
+                                     "out-of-bounds.unsigned-index@7"));
+}
+
+TEST_F(Addresses, MemoryThatIsNoBufferIsWrongOnlyIfItFaults) {
+    constexpr Address literal = Address{1} << 45U;
+    begin_launch();
+    begin_grid(1, 1, grids++);
+    run_block(0, [&](auto) { read({.base = literal, .lanes = 1}); });
+    EXPECT_THAT(found(), IsEmpty());
+    checks->on_fault({.line = {0, 1}, .address = literal});
+    EXPECT_THAT(found(), ElementsAre("out-of-bounds.fault@1"));
 }
 
 TEST_F(Addresses, AnIndexPastTheLargestIntIsAnOverflow) {

@@ -150,6 +150,23 @@ TEST_F(Race, AChildFollowsOnlyWhatCameBeforeItsLaunch) {
     EXPECT_EQ(fact("place"), "`data[1]`");
 }
 
+TEST_F(Race, ReadsTooManyToListLeaveAGapOnlyIfAWriteFollows) {
+    const Address table = allocate("table", 32);
+    constexpr std::uint32_t blocks = 50'000;
+    for (const bool writes : {false, true}) {
+        launch(blocks, 1, [&](std::uint32_t number) {
+            const Op first{.line = 2, .base = table, .lanes = 1};
+            if (writes && number == blocks - 1) {
+                write(first);
+            } else {
+                read(first);
+            }
+        });
+        EXPECT_EQ(checks->gaps().size(), writes ? 1 : 0);
+    }
+    EXPECT_THAT(found(), ElementsAre("race.blocks@2"));
+}
+
 TEST_F(Race, DiscardedBlocksLeaveNothing) {
     begin_launch();
     begin_grid(1, 32, grids++);

@@ -65,11 +65,11 @@ void Stage::end_grid(bool whole) {
 }
 
 void Stage::access(const Op& op, AccessKind kind) {
-    Bytes values;
+    std::array<std::uint8_t, 256> values{};
     stamp_ += 37;
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-        values.insert(values.end(), op.size, op.value.value_or(stamp_ + lane));
-    }
+    for_each_lane(op.lanes, [&](unsigned lane) {
+        std::fill_n(&values.at(lane * op.size), op.size, op.value.value_or(stamp_ + lane));
+    });
     const Address first = op.addresses.empty() ? op.base : op.addresses.front();
     block->on_access(
         {.site = {op.site.value_or(op.line * 3 + static_cast<unsigned>(kind)), {0, op.line}},

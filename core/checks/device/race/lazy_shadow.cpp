@@ -1,0 +1,98 @@
+#include "core/checks/device/race/lazy_shadow.h"
+
+namespace warpglass::checks::device {
+
+void LazyShadow::restart(bool defers) {
+    for (const std::size_t array : used_) {
+        forget(array);
+        lists_[array].state = List::State::unused;
+    }
+    used_.clear();
+    listed_bytes_ = 0;
+    defers_ = defers;
+    has_missed_ = false;
+}
+
+void LazyShadow::stop_deferring() {
+    defers_ = false;
+    for (const std::size_t array : used_) {
+        if (!lists_[array].dropped) {
+            follow(lists_[array]);
+        }
+    }
+}
+
+void LazyShadow::on_access(const ArrayAccess& access, std::size_t array, Address start,
+                           const BlockOrder& order, std::vector<Conflict>& found) {
+    if (array >= lists_.size()) {
+        lists_.resize(array + 1);
+    }
+    List& list = lists_[array];
+    if (list.state == List::State::unused) {
+        list.state = List::State::deferring;
+        list.role = access.head.role;
+        list.start = start;
+        used_.push_back(array);
+    }
+    if (list.state == List::State::deferring) {
+        if (defer(list, access, order)) {
+            return;
+        }
+        follow(list);
+    }
+    shadow_.on_access(access, start, order, found);
+}
+
+void LazyShadow::forget(std::size_t array) {
+    if (array < lists_.size()) {
+        lists_[array].accesses.clear();
+        lists_[array].spans.clear();
+        lists_[array].dropped = false;
+    }
+}
+
+bool LazyShadow::defer(List& list, const ArrayAccess& access, const BlockOrder& order) {
+    constexpr std::size_t most_listed_bytes = std::size_t{4} << 20U;
+    const AccessHead& head = access.head;
+    if (head.role != list.role || overwrites(head.role)) {
+        return false;
+    }
+    if (!defers_) {
+        return list.dropped;
+    }
+    if (listed_bytes_ >= most_listed_bytes) {
+        list.dropped = overflow_ == Overflow::drop;
+        return list.dropped;
+    }
+    list.accesses.push_back({head, order.block(), order.horizon(), access.spans.size()});
+    for (const Span& span : access.spans) {
+        list.spans.push_back(span);
+    }
+    listed_bytes_ += sizeof(Listed) + access.spans.size_bytes();
+    return true;
+}
+
+void LazyShadow::follow(List& list) {
+    std::vector<Conflict> none;
+    const Span* spans = list.spans.data();
+    const Listed* previous = nullptr;
+    for (const Listed& listed : list.accesses) {
+        if (previous == nullptr || previous->block != listed.block ||
+            previous->known.block != listed.known.block) {
+            shadow_.begin_epoch();
+        }
+        replay_.pose(listed.block, listed.known);
+        shadow_.on_access({listed.head, {spans, listed.span_count}}, list.start, replay_, none);
+        spans += listed.span_count;
+        previous = &listed;
+    }
+    if (previous != nullptr) {
+        shadow_.begin_epoch();
+    }
+    has_missed_ |= list.dropped;
+    list.state = List::State::followed;
+    list.accesses.clear();
+    list.spans.clear();
+}
+
+} // namespace warpglass::checks::device
