@@ -18,7 +18,7 @@ void explain(Recording& recording) {
         findings = find_repairs(recording.sources);
     } else {
         for (const auto check : {check_commas, check_fill_values, check_copy_sizes, check_formats,
-                                 check_overflow, check_timing}) {
+                                 check_overflow, check_rounding, check_timing}) {
             check(recording, code, findings);
         }
     }

@@ -74,6 +74,22 @@ int swap_evidence(const Code& code, const LaunchSite& launch) {
     return gridness(code, launch.configuration[1]) - gridness(code, launch.configuration[0]);
 }
 
+const Token* slip_in_index(const Function& kernel) {
+    const Tokens body = kernel.body;
+    for (std::size_t at = 4; at + 4 < body.size(); ++at) {
+        const Tokens pair = body.subspan(at - 3, 7);
+        const bool stands_alone = !body[at - 4].is("*") && !body[at + 4].is("*");
+        const bool is_slip = body[at].is("+") ? mentions(pair, "blockDim") && stands_alone
+                                              : body[at].is("*") && (mentions(pair, "threadIdx") ||
+                                                                     mentions(pair, "gridDim"));
+        if (is_slip && mentions(pair, "blockIdx") && pair[1].is(".") && pair[5].is(".") &&
+            pair[2].is(pair[6].text)) {
+            return &body[at];
+        }
+    }
+    return nullptr;
+}
+
 std::vector<Division> divisions_rounding_down(const Code& code, const LaunchSite& launch) {
     std::vector<Division> found;
     const Tokens grid = code.resolved(launch.configuration[0]);

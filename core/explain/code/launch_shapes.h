@@ -11,6 +11,9 @@ namespace warpglass::explain {
 // right order; 0 if their names and arithmetic do not tell.
 [[nodiscard]] int swap_evidence(const Code& code, const LaunchSite& launch);
 
+// The wrong operator of an index such as `blockIdx.x + blockDim.x`, or null.
+[[nodiscard]] const Token* slip_in_index(const Function& kernel);
+
 struct Division {
     Tokens whole;
     Tokens dividend;

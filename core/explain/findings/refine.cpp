@@ -203,6 +203,9 @@ void refine_freed(const Recording& recording, const Code& code, Finding& finding
         })) {
         finding.variant = "after-reset";
     }
+    if (finding.variant == "twice" && freed == finding.line) {
+        finding.variant = "again";
+    }
     const CallSite* freeing = code.call_at(freed, "cudaFree");
     const Function* function = freeing != nullptr ? code.function_around(*freeing->name) : nullptr;
     if (function != nullptr && function->name != code.tokens().data() &&
@@ -252,8 +255,24 @@ std::string name_like(const Code& code, const std::string& name) {
     return like == known.end() ? "" : std::string(*like);
 }
 
+// What in the source of a launch and its kernel would send threads to the wrong elements.
+void point_at_suspects(const Code& code, const LaunchSite& site, Finding& finding) {
+    const Function* kernel = code.kernel_of(site);
+    if (const Token* slip = kernel != nullptr ? slip_in_index(*kernel) : nullptr) {
+        relate(finding, code.line_of(*slip), "index");
+    }
+    if (swap_evidence(code, site) >= 2) {
+        relate(finding, code.line_of(*site.name), "looks_swapped");
+    }
+}
+
 void refine_by_kind(const Recording& recording, const Code& code, Finding& finding) {
     const LaunchSite* site = launch_site_of(recording, code, finding);
+    if (site != nullptr && finding.severity != Severity::note &&
+        (finding.kind == FindingKind::unwritten_output || finding.kind == FindingKind::race ||
+         finding.kind == FindingKind::out_of_bounds)) {
+        point_at_suspects(code, *site, finding);
+    }
     switch (finding.kind) {
     case FindingKind::compile_error:
         if (finding.variant == "no-main") {

@@ -13,6 +13,7 @@ void check_fill_values(const Recording& recording, const Code& code, std::vector
 void check_copy_sizes(const Recording& recording, const Code& code, std::vector<Finding>& found);
 void check_formats(const Recording& recording, const Code& code, std::vector<Finding>& found);
 void check_overflow(const Recording& recording, const Code& code, std::vector<Finding>& found);
+void check_rounding(const Recording& recording, const Code& code, std::vector<Finding>& found);
 void check_timing(const Recording& recording, const Code& code, std::vector<Finding>& found);
 
 // A list such as `(16, 16)` that stands where one launch shape is wanted.

@@ -1,0 +1,91 @@
+// A grid that is rounded down, where the run alone shows nothing: the elements that it misses were
+// written before, or are in managed memory and never copied back.
+#include "core/explain/code/arithmetic.h"
+#include "core/explain/code/launch_shapes.h"
+#include "core/explain/findings/lookup.h"
+#include "core/explain/findings/source_checks.h"
+
+#include <algorithm>
+
+namespace warpglass::explain {
+namespace {
+
+// By a loop in the kernel, by another launch of it, or by anything that works out the remainder.
+bool rest_may_be_handled(const Code& code, const Function& kernel, const Division& division) {
+    const std::string dividend = spelled(division.dividend);
+    const std::string all = spelled(code.tokens());
+    const auto launches = std::ranges::count_if(
+        code.launches(), [&](const LaunchSite& site) { return code.kernel_of(site) == &kernel; });
+    return mentions(kernel.body, "gridDim") || !mentions(kernel.body, "blockIdx") || launches > 1 ||
+           all.find(dividend + " %") != std::string::npos ||
+           all.find(dividend + "%") != std::string::npos;
+}
+
+// Whether the kernel's index is held against that very number, as if the grid could reach it.
+bool guards_against(const Code& code, const LaunchSite& site, const Function& kernel,
+                    std::int64_t length) {
+    const Tokens body = kernel.body;
+    for (std::size_t at = 1; at + 2 < body.size(); ++at) {
+        if (!is_any(body[at], {"<", ">="}) || !is_any(body[at + 2], {")", "&&", "||"})) {
+            continue;
+        }
+        Tokens bound = body.subspan(at + 1, 1);
+        for (std::size_t position = 0; position < site.arguments.size(); ++position) {
+            if (mentions(kernel.parameters[position], body[at + 1].text)) {
+                bound = site.arguments[position];
+            }
+        }
+        if (evaluate(code, bound).value_or(Integer{}).value == length) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void judge_division(const Code& code, const LaunchSite& site, const LaunchShape& shape,
+                    const Division& division, Finding finding, std::vector<Finding>& found) {
+    const Function* kernel = code.kernel_of(site);
+    const std::int64_t length = evaluate(code, division.dividend).value_or(Integer{}).value;
+    const auto divisor = evaluate(code, division.divisor);
+    for (const auto axis : {&Dim3::x, &Dim3::y, &Dim3::z}) {
+        const std::int64_t threads = shape.block.*axis;
+        const bool divides_by_block =
+            divisor ? divisor->value == threads : division.divisor.size() == 3;
+        if (kernel != nullptr && divides_by_block && length % threads != 0 &&
+            length / threads == shape.grid.*axis && !rest_may_be_handled(code, *kernel, division) &&
+            guards_against(code, site, *kernel, length)) {
+            finding.facts["needed"] = std::to_string(length);
+            finding.facts["reached"] = std::to_string(length - length % threads);
+            finding.count = length % threads;
+            found.push_back(std::move(finding));
+            return;
+        }
+    }
+}
+
+} // namespace
+
+void check_rounding(const Recording& recording, const Code& code, std::vector<Finding>& found) {
+    for (const LaunchSite& site : code.launches()) {
+        const auto call = first_call_at(recording, code, site);
+        if (!call) {
+            continue;
+        }
+        Finding finding =
+            finding_about_call(recording, *call, FindingKind::unwritten_output, "short-grid");
+        finding.severity = Severity::warning;
+        const Launch* launch = launch_of(recording, finding);
+        const bool is_named = std::ranges::any_of(found, [&](const Finding& other) {
+            return other.kind == finding.kind && other.launch == finding.launch &&
+                   other.severity != Severity::note;
+        });
+        if (launch == nullptr || !launch->started || is_named) {
+            continue;
+        }
+        for (const Division& division : divisions_rounding_down(code, site)) {
+            judge_division(code, site, launch->shape, division, finding, found);
+        }
+    }
+}
+
+} // namespace warpglass::explain
