@@ -50,18 +50,24 @@ std::vector<std::string> expect_as_recorded(const std::string& name, const sourc
     return alarms;
 }
 
+std::string without_floats(std::string checksums) {
+    for (std::size_t at = 0; (at = checksums.find("single", at)) != std::string::npos;) {
+        checksums.erase(at, checksums.find("atomics", at) - at);
+    }
+    return checksums;
+}
+
 void expect_random_kernels_as_recorded(int seed) {
     const ProcessResult generated = run_process(
         {{"python3", (proof_folder / "random_kernels.py").string(), std::to_string(seed)}});
     ASSERT_TRUE(generated.succeeded()) << generated.errors;
     const std::string name = "random-" + std::to_string(seed);
     const source::Program program{.files = {{"random.cu", generated.output}}};
-    for (const BuildKind build : {BuildKind::optimised, BuildKind::as_written}) {
-        // docs/simulator.md tells of the builds that fault on the GPU itself.
-        const bool gpu_faulted = recorded_output(name, build).find("error 7") != std::string::npos;
-        if (!gpu_faulted) {
-            EXPECT_THAT(expect_as_recorded(name, program, build), IsEmpty());
-        }
+    EXPECT_THAT(expect_as_recorded(name, program, BuildKind::as_written), IsEmpty());
+    // Integers have one right answer, so where the GPU's two builds disagree it is no oracle.
+    if (without_floats(recorded_output(name, BuildKind::optimised)) ==
+        without_floats(recorded_output(name, BuildKind::as_written))) {
+        EXPECT_THAT(expect_as_recorded(name, program), IsEmpty());
     }
 }
 
