@@ -17,8 +17,9 @@ void explain(Recording& recording) {
     if (recording.status == Status::compile_error) {
         findings = find_repairs(recording.sources);
     } else {
-        for (const auto check : {check_commas, check_fill_values, check_copy_sizes, check_formats,
-                                 check_overflow, check_rounding, check_timing}) {
+        for (const auto check :
+             {check_allocations, check_commas, check_fill_values, check_copy_sizes, check_formats,
+              check_overflow, check_rounding, check_timing}) {
             check(recording, code, findings);
         }
     }

@@ -34,7 +34,30 @@ Proposals with_and_without_guard(const Mistake& mistake, const OfferedEdit& edit
     return proposals;
 }
 
+OfferedEdit swapping(const Code& code, const LaunchSite& site) {
+    const Tokens grid = site.configuration[0];
+    const Tokens block = site.configuration[1];
+    return rewriting(
+        code, {replacing(code, grid, spelled(block)), replacing(code, block, spelled(grid))});
+}
+
 } // namespace
+
+Proposals mend_suspects(const Mistake& mistake) {
+    const Code& code = mistake.code;
+    const LaunchSite* site = launch_site_of(mistake.recording, code, mistake.finding);
+    const Function* kernel = site != nullptr ? code.kernel_of(*site) : nullptr;
+    if (kernel == nullptr) {
+        return {};
+    }
+    if (related_line(mistake.finding, "looks_swapped").known()) {
+        return {swapping(code, *site)};
+    }
+    const Token* slip = slip_in_index(*kernel);
+    return slip != nullptr && slip->is("+")
+               ? Proposals{rewriting(code, {replacing(code, {slip, 1}, "*")})}
+               : Proposals{};
+}
 
 Proposals mend_comma(const Mistake& mistake) {
     std::vector<TextEdit> own;
@@ -80,8 +103,7 @@ Proposals mend_launch(const Mistake& mistake) {
     const Tokens grid = site->configuration[0];
     const Tokens block = site->configuration[1];
     if (mistake.finding.variant == "swapped") {
-        return {rewriting(
-            code, {replacing(code, grid, spelled(block)), replacing(code, block, spelled(grid))})};
+        return {swapping(code, *site)};
     }
     const Function* kernel = code.kernel_of(*site);
     if (mistake.finding.variant == "threads-per-block" && spelled(grid) == "1" &&

@@ -7,6 +7,16 @@
 #include <fmt/core.h>
 
 namespace warpglass::explain {
+namespace {
+
+// A guard or a barrier could hide a wrong index or launch, so those are tried first.
+Proposals after_suspects(const Mistake& mistake, const Proposals& others) {
+    Proposals proposals = mend_suspects(mistake);
+    proposals.insert(proposals.end(), others.begin(), others.end());
+    return proposals;
+}
+
+} // namespace
 
 OfferedEdit rewriting(const Code& code, std::vector<TextEdit> edits) {
     const TextEdit first = edits.front();
@@ -42,11 +52,11 @@ std::vector<OfferedEdit> candidate_edits(const Recording& recording, const Findi
     case FindingKind::launch_failed:
         return mend_launch(mistake);
     case FindingKind::unwritten_output:
-        return mend_rounding(mistake);
+        return after_suspects(mistake, mend_rounding(mistake));
     case FindingKind::out_of_bounds:
-        return mend_bounds(mistake);
+        return after_suspects(mistake, mend_bounds(mistake));
     case FindingKind::race:
-        return mend_race(mistake);
+        return after_suspects(mistake, mend_race(mistake));
     case FindingKind::divergent_barrier:
         return mend_barrier(mistake);
     case FindingKind::missing_sync:

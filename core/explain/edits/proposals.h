@@ -17,6 +17,7 @@ struct Mistake {
 using Proposals = std::vector<OfferedEdit>;
 
 [[nodiscard]] Proposals mend_comma(const Mistake& mistake);
+[[nodiscard]] Proposals mend_suspects(const Mistake& mistake); // a mistyped index, or a swap
 [[nodiscard]] Proposals mend_launch(const Mistake& mistake);
 [[nodiscard]] Proposals mend_rounding(const Mistake& mistake);
 

@@ -49,8 +49,9 @@ bool is_bare_crash(const Finding& finding) {
 // It wrote over other variables of the host, after which anything may happen.
 bool is_spoiling_host(const Finding& finding) {
     const bool overruns = finding.kind == FindingKind::bad_copy || finding.variant == "overrun";
-    return overruns && !finding.buffer && finding.facts.contains("object_bytes") &&
-           fact_of(finding, "verb") == "writes";
+    return finding.variant == "no-address" ||
+           (overruns && !finding.buffer && finding.facts.contains("object_bytes") &&
+            fact_of(finding, "verb") == "writes");
 }
 
 // What the host does between two calls has the number of the first, and comes after its work.
@@ -76,12 +77,16 @@ bool is_same_mistake(const Finding& kept, const Finding& other) {
         return kept.line == other.line && kept.variant == other.variant &&
                fact_of(kept, "words") == fact_of(other, "words");
     }
-    // The two builds of a kernel show one race at different lines.
-    const bool same_race =
-        kept.kind == FindingKind::race && kept.buffer && kept.launch == other.launch;
-    const bool same_place = same_race || shows_line(kept, other.line) ||
-                            shows_line(other, kept.line) || !kept.line.known() ||
-                            !other.line.known();
+    // The two builds of a kernel show one race at different lines, or first in different arrays.
+    const auto lists_other = [&](const RelatedLine& related) {
+        return related.role == "also" && related.line == other.line;
+    };
+    if (kept.kind == FindingKind::race && kept.buffer && kept.launch == other.launch &&
+        (kept.buffer == other.buffer || std::ranges::any_of(kept.related, lists_other))) {
+        return true;
+    }
+    const bool same_place = shows_line(kept, other.line) || shows_line(other, kept.line) ||
+                            !kept.line.known() || !other.line.known();
     return same_place && (kept.buffer == other.buffer || !kept.buffer || !other.buffer) &&
            fact_of(kept, "array") == fact_of(other, "array");
 }

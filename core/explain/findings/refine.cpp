@@ -135,11 +135,14 @@ void refine_error_code(const Recording& recording, const Code& code, Finding& fi
     }
 }
 
+bool is_device_variable(const Declaration& named) {
+    return mentions(named.type, "__device__") || mentions(named.type, "__constant__");
+}
+
 // Some wrong ends of a copy have a story that their declaration tells.
 std::string variant_for_argument(const std::string& variant, const Declaration& named,
                                  bool is_address) {
-    if ((variant == "host-end" || variant == "fill-host") &&
-        (mentions(named.type, "__device__") || mentions(named.type, "__constant__"))) {
+    if ((variant == "host-end" || variant == "fill-host") && is_device_variable(named)) {
         return "needs-symbol";
     }
     if (variant != "host-too-small") {
@@ -266,6 +269,21 @@ void point_at_suspects(const Code& code, const LaunchSite& site, Finding& findin
     }
 }
 
+// The check knows the argument only by its position.
+void refine_host_argument(const Code& code, const LaunchSite& site, Finding& finding) {
+    for (std::size_t position = 0; position < site.arguments.size(); ++position) {
+        const Tokens argument = site.arguments[position];
+        if (argument.empty() || fact_of(finding, "argument") != std::to_string(position + 1)) {
+            continue;
+        }
+        finding.facts["object"] = spelled(argument);
+        const Declaration* named = code.declaration_of(argument.back());
+        if (named != nullptr && is_device_variable(*named)) {
+            finding.variant = "symbol";
+        }
+    }
+}
+
 void refine_by_kind(const Recording& recording, const Code& code, Finding& finding) {
     const LaunchSite* site = launch_site_of(recording, code, finding);
     if (site != nullptr && finding.severity != Severity::note &&
@@ -293,6 +311,11 @@ void refine_by_kind(const Recording& recording, const Code& code, Finding& findi
         if (site != nullptr && !note_rounding(code, *site, finding)) {
             relate(finding, code.line_of(*site->name), "launch");
             relate_definition(code, site->configuration[0], "grid", finding);
+        }
+        break;
+    case FindingKind::host_pointer_on_device:
+        if (site != nullptr) {
+            refine_host_argument(code, *site, finding);
         }
         break;
     case FindingKind::bad_copy:
@@ -329,10 +352,15 @@ void refine(const Recording& recording, const Code& code, Finding& finding) {
     if (finding.kind == FindingKind::hang && finding.variant == "host") {
         finding.call = static_cast<std::uint32_t>(recording.calls.size()) + 1;
     }
+    const Launch* launch = launch_of(recording, finding);
+    const Tokens tokens = code.tokens_on(finding.line);
+    const Function* function = tokens.empty() ? nullptr : code.function_around(tokens.back());
+    if (launch == nullptr && function != nullptr) { // only the second pass got as far as the launch
+        finding.facts.emplace("kernel", function->name->text);
+    }
     if (finding.severity == Severity::note) {
         return;
     }
-    const Launch* launch = launch_of(recording, finding);
     if (launch != nullptr && !related_line(finding, "launch").known()) {
         relate(finding, launch->line, "launch");
     }

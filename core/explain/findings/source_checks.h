@@ -8,6 +8,7 @@
 
 namespace warpglass::explain {
 
+void check_allocations(const Recording& recording, const Code& code, std::vector<Finding>& found);
 void check_commas(const Recording& recording, const Code& code, std::vector<Finding>& found);
 void check_fill_values(const Recording& recording, const Code& code, std::vector<Finding>& found);
 void check_copy_sizes(const Recording& recording, const Code& code, std::vector<Finding>& found);

@@ -61,6 +61,16 @@ TEST(Edits, AGuardUsesTheBuffersLengthAndNoOtherNumber) {
         ElementsAre(HasSubstr("// mine\n\tif (i >= n) return;\n\ta[i]")));
 }
 
+TEST(Edits, OnlyAMistypedIndexIsRetyped) {
+    const auto with_index = [](const std::string& index) {
+        return mended("__global__ void k() { a[" + index + "] = 1; }\nvoid f() { k<<<4, 8>>>(); }",
+                      {.kind = FindingKind::unwritten_output});
+    };
+    EXPECT_THAT(with_index("blockIdx.x + blockDim.x + threadIdx.x"),
+                ElementsAre(HasSubstr("blockIdx.x * blockDim.x + threadIdx.x")));
+    EXPECT_THAT(with_index("threadIdx.x * blockDim.x + blockIdx.x"), IsEmpty());
+}
+
 TEST(Edits, ABarrierGoesWhereEveryThreadPasses) {
     const std::string source = "__global__ void k() {\n"
                                "  for (;;) {\n"

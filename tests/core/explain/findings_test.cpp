@@ -87,6 +87,14 @@ TEST(SourceChecks, AFillValueMustMeanWhatItSays) {
     }
 }
 
+TEST(SourceChecks, AnAllocationNeedsThePointersAddress) {
+    Recording recording{
+        .sources = {{"a.cu", "void f(int** out) { int *a, *b;\ncudaMalloc((void**)a, 4);\n"
+                             "cudaMalloc((void**)&b, 4); cudaMalloc((void**)out, 4); }"}},
+        .findings = {raw(FindingKind::bad_free, 3, 4)}};
+    EXPECT_THAT(explained(recording), ElementsAre("api-error.no-address@2", "> bad-free.@3"));
+}
+
 TEST(SourceChecks, FindTheCommaInEveryDisguise) {
     for (const std::string code :
          {"dim3 a(1), b = (4, 4);", "dim3 b((4, 4));", "dim3 b; b = (dim3)(4, 4);",
