@@ -287,8 +287,8 @@ private:
 
     void resolve(Operand& operand) {
         operand.kind = operand.name == "_" ? Operand::Kind::sink : Operand::Kind::symbol;
-        for (auto scope = open_.rbegin(); scope != open_.rend(); ++scope) {
-            if (Binding* binding = find_in(*scope, operand.name)) {
+        for (std::size_t level = open_.size(); level-- > 0;) {
+            if (Binding* binding = find_in(open_[level], operand.name)) {
                 if (binding->index == no_index) {
                     binding->index = static_cast<std::uint32_t>(function_.registers.size());
                     function_.registers.push_back({operand.name, binding->type});

@@ -115,16 +115,17 @@ void remove_unused_nodes(Graph& graph) {
                std::all_of(node.written().begin(), node.written().end(),
                            [&](Slot slot) { return census.reads(slot) == 0; });
     };
-    for (auto block = graph.blocks.rbegin(); block != graph.blocks.rend(); ++block) {
-        auto kept = block->nodes.rbegin();
-        for (auto node = kept; node != block->nodes.rend(); ++node) {
+    for (std::size_t id = graph.blocks.size(); id-- > 0;) {
+        std::vector<Node>& nodes = graph.blocks[id].nodes;
+        auto kept = nodes.rbegin();
+        for (auto node = kept; node != nodes.rend(); ++node) {
             if (is_unused(*node)) {
                 census.count(*node, -1);
             } else {
                 *kept++ = *node;
             }
         }
-        block->nodes.erase(block->nodes.begin(), kept.base());
+        nodes.erase(nodes.begin(), kept.base());
     }
 }
 

@@ -5,42 +5,50 @@
 namespace warpglass::sim {
 namespace {
 
-using RowMaker = std::uint32_t (*)(unsigned lane);
+template <typename Meaning> struct Named {
+    std::string_view name;
+    Meaning meaning;
+};
 
-const std::map<std::string_view, RowMaker>& lane_registers() {
-    static const std::map<std::string_view, RowMaker> table{
-        {"%laneid", [](unsigned lane) { return lane; }},
-        {"%lanemask_eq", [](unsigned lane) { return 1U << lane; }},
-        {"%lanemask_lt", [](unsigned lane) { return (1U << lane) - 1; }},
-        {"%lanemask_le", [](unsigned lane) { return (2U << lane) - 1; }},
-        {"%lanemask_gt", [](unsigned lane) { return ~((2U << lane) - 1); }},
-        {"%lanemask_ge", [](unsigned lane) { return ~((1U << lane) - 1); }},
-    };
-    return table;
+template <typename Meaning, std::size_t Count>
+const Meaning* meaning_of(std::string_view name, const std::array<Named<Meaning>, Count>& table) {
+    for (const Named<Meaning>& entry : table) {
+        if (entry.name == name) {
+            return &entry.meaning;
+        }
+    }
+    return nullptr;
 }
 
-const std::map<std::string_view, std::size_t>& fact_registers() {
-    static const std::map<std::string_view, std::size_t> table{
-        {"%dynamic_smem_size", offsetof(GridFacts, dynamic_shared_bytes)},
-        {"%total_smem_size", offsetof(GridFacts, total_shared_bytes)},
-        {"%nsmid", offsetof(GridFacts, multiprocessors)},
-        {"%gridid", offsetof(GridFacts, id)},
-        // Cooperative groups find the memory for a grid's barrier through these two.
-        {"%envreg1", offsetof(GridFacts, workspace) + 4},
-        {"%envreg2", offsetof(GridFacts, workspace)},
-    };
-    return table;
-}
+constexpr std::array<Named<std::uint32_t (*)(unsigned lane)>, 6> lane_registers{{
+    {"%laneid", [](unsigned lane) { return lane; }},
+    {"%lanemask_eq", [](unsigned lane) { return 1U << lane; }},
+    {"%lanemask_lt", [](unsigned lane) { return (1U << lane) - 1; }},
+    {"%lanemask_le", [](unsigned lane) { return (2U << lane) - 1; }},
+    {"%lanemask_gt", [](unsigned lane) { return ~((2U << lane) - 1); }},
+    {"%lanemask_ge", [](unsigned lane) { return ~((1U << lane) - 1); }},
+}};
+
+constexpr std::array<Named<std::size_t>, 6> fact_registers{{
+    {"%dynamic_smem_size", offsetof(GridFacts, dynamic_shared_bytes)},
+    {"%total_smem_size", offsetof(GridFacts, total_shared_bytes)},
+    {"%nsmid", offsetof(GridFacts, multiprocessors)},
+    {"%gridid", offsetof(GridFacts, id)},
+    // Cooperative groups find the memory for a grid's barrier through these two.
+    {"%envreg1", offsetof(GridFacts, workspace) + 4},
+    {"%envreg2", offsetof(GridFacts, workspace)},
+}};
 
 // With no clusters in a launch, each block is one by itself.
-const std::map<std::string_view, std::uint32_t>& constant_registers() {
-    static const std::map<std::string_view, std::uint32_t> table{
-        {"WARP_SZ", warp_size},   {"%nwarpid", 64},       {"%envreg0", 0},
-        {"%cluster_ctaid", 0},    {"%cluster_nctaid", 1}, {"%cluster_ctarank", 0},
-        {"%cluster_nctarank", 1},
-    };
-    return table;
-}
+constexpr std::array<Named<std::uint32_t>, 7> constant_registers{{
+    {"WARP_SZ", warp_size},
+    {"%nwarpid", 64},
+    {"%envreg0", 0},
+    {"%cluster_ctaid", 0},
+    {"%cluster_nctaid", 1},
+    {"%cluster_ctarank", 0},
+    {"%cluster_nctarank", 1},
+}};
 
 std::optional<Value> axis_register(Builder& code, std::string_view name, std::size_t axis) {
     if (name == "%tid") {
@@ -77,18 +85,18 @@ Value special_register(Lowering& lowering, std::string_view name) {
             return *value;
         }
     }
-    if (const auto found = lane_registers().find(name); found != lane_registers().end()) {
+    if (const auto* found = meaning_of(name, lane_registers)) {
         Row row{};
         for (unsigned lane = 0; lane < warp_size; ++lane) {
-            row.lanes[lane] = found->second(lane);
+            row.lanes[lane] = (*found)(lane);
         }
         return code.bank().per_lane(row);
     }
-    if (const auto found = fact_registers().find(name); found != fact_registers().end()) {
-        return code.bank().input(GridInput::Source::facts, found->second, 4);
+    if (const auto* found = meaning_of(name, fact_registers)) {
+        return code.bank().input(GridInput::Source::facts, *found, 4);
     }
-    if (const auto found = constant_registers().find(stem); found != constant_registers().end()) {
-        return code.narrow(found->second);
+    if (const auto* found = meaning_of(stem, constant_registers)) {
+        return code.narrow(*found);
     }
     if (name == "%warpid") {
         return {make_slot(Bank::thread, offsetof(ThreadRows, warp))};

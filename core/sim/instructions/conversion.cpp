@@ -33,25 +33,25 @@ template <typename T> T rounded_to_nearest(T a) {
 }
 // Without SSE4 these three would hand a signalling NaN back as it came.
 template <typename T> T rounded_down(T a) {
-    return canonical(a != a ? a + a : std::floor(a));
+    return canonical(std::isnan(a) ? a + a : std::floor(a));
 }
 template <typename T> T rounded_up(T a) {
-    return canonical(a != a ? a + a : std::ceil(a));
+    return canonical(std::isnan(a) ? a + a : std::ceil(a));
 }
 template <typename T> T truncated(T a) {
-    return canonical(a != a ? a + a : std::trunc(a));
+    return canonical(std::isnan(a) ? a + a : std::trunc(a));
 }
 
 // Out of range gives the nearest limit. NaN gives 0 between 32-bit types, and else the top bit.
 template <typename To, typename From> To to_integer(From a) {
     using Limits = std::numeric_limits<To>;
-    constexpr From beyond = static_cast<From>(Limits::max() / 2 + 1) * 2;
+    constexpr From beyond = static_cast<From>(To{1} << (Limits::digits - 1)) * 2;
     constexpr auto of_nan =
         sizeof(To) + sizeof(From) == 8 ? To{0} : static_cast<To>(u64{1} << (8 * sizeof(To) - 1));
     const bool fits = a > static_cast<From>(Limits::min()) && a < beyond;
     const To limit = a > 0 ? Limits::max() : Limits::min();
     const auto value = static_cast<To>(fits ? a : 0);
-    return fits ? value : (a != a ? of_nan : limit);
+    return fits ? value : (std::isnan(a) ? of_nan : limit);
 }
 
 template <typename T> T clamped(T a, T low, T high) {
@@ -59,7 +59,7 @@ template <typename T> T clamped(T a, T low, T high) {
 }
 
 template <typename From> u32 to_small_integer(From a, s32 low, s32 high) {
-    if (a != a) {
+    if (std::isnan(a)) {
         return sizeof(From) == 8 ? static_cast<u32>(high - low + 1) / 2 : 0;
     }
     return static_cast<u32>(clamped(to_integer<s32>(a), low, high));

@@ -37,7 +37,7 @@ template <typename T> T square_root(T a) {
 
 // The sign of a double NaN survives, and printf shows it.
 template <typename T> T opposite(T a) {
-    return sizeof(T) == 8 && a != a ? a : -a;
+    return sizeof(T) == 8 && std::isnan(a) ? a : -a;
 }
 
 template <typename T, bool NegateProduct = false, bool NegateAddend = false>
@@ -63,10 +63,10 @@ template <auto Function> double on_upper_word(double a) {
 }
 
 template <typename T> T negate(T a) {
-    return a != a ? canonical(a + a) : -a;
+    return std::isnan(a) ? canonical(a + a) : -a;
 }
 template <typename T> T absolute(T a) {
-    return a != a ? canonical(a + a) : std::abs(a);
+    return std::isnan(a) ? canonical(a + a) : std::abs(a);
 }
 template <typename T> T with_sign_of(T sign, T magnitude) {
     return std::copysign(magnitude, sign);
@@ -77,12 +77,12 @@ template <typename T, bool Greater> T extreme(T a, T b) {
     const auto x = std::bit_cast<BitsOf<T>>(a);
     const auto y = std::bit_cast<BitsOf<T>>(b);
     const T tie = std::bit_cast<T>(Greater ? x & y : x | y);
-    const T chosen = (Greater ? a > b : a < b) || b != b ? a : b;
+    const T chosen = (Greater ? a > b : a < b) || std::isnan(b) ? a : b;
     return canonical(a == b ? tie : chosen);
 }
 
 float nan_if_either(float result, float a, float b) {
-    return a != a || b != b ? canonical(a + b) : result;
+    return std::isnan(a) || std::isnan(b) ? canonical(a + b) : result;
 }
 
 u32 with_product_of_signs(u32 magnitude, u32 a, u32 b) {
