@@ -6,7 +6,7 @@ build_packages=(
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqscintilla2-qt6-dev
     libspdlog-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libmuparser-dev
     libzstd-dev libxxhash-dev libdw-dev libtbb-dev
-    fonts-inter fonts-jetbrains-mono
+    fonts-inter
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 

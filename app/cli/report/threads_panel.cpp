@@ -239,10 +239,12 @@ private:
 // Those that an alarm points at, and then the first from each line; in their order.
 std::set<LaunchId> launches_to_show(const Recording& recording, const std::vector<LaunchId>& all) {
     std::set<LaunchId> shown;
-    std::set<SourceLine> lines;
     const auto consider = [&](LaunchId id) {
+        const auto on_same_line = [&](LaunchId other) {
+            return recording.launches[other].line == recording.launches[id].line;
+        };
         if (shown.size() < most_launches && std::ranges::binary_search(all, id) &&
-            lines.insert(recording.launches[id].line).second) {
+            std::ranges::none_of(shown, on_same_line)) {
             shown.insert(id);
         }
     };
