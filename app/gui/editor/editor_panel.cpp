@@ -93,6 +93,7 @@ void EditorPanel::show_files() {
 void EditorPanel::show_solution() {
     const bool shown = workbench_.solution_shown();
     const bool appearing = shown && solution_side_->isHidden();
+    const bool leaving = !shown && !solution_side_->isHidden();
     my_header_->setVisible(shown);
     solution_side_->setVisible(shown);
     if (shown) {
@@ -102,6 +103,10 @@ void EditorPanel::show_solution() {
     CodeEditor* right = solution_->editor(0);
     if (left == nullptr || right == nullptr) {
         return;
+    }
+    if (appearing || leaving) {
+        left->zoomTo(shown ? -1 : 0);
+        right->zoomTo(-1);
     }
     const DifferingLines differing =
         shown ? differing_lines(left->text(), right->text()) : DifferingLines{};

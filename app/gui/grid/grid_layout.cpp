@@ -27,7 +27,9 @@ std::uint64_t how_many_fit(double room, double pitch) {
 // Drawn to scale, the summary of a long thin grid would be a line, so it flows as a 1D grid does.
 bool flows_like_text(Dim3 grid, bool summarised) {
     const std::uint64_t rows = std::uint64_t{grid.y} * grid.z;
-    return rows == 1 || (summarised && grid.x > 64 && grid.x >= 16 * rows);
+    const bool wide = grid.x > 64 && grid.x >= 16 * rows;
+    const bool tall = rows > 16 && rows >= 4 * std::uint64_t{grid.x};
+    return rows == 1 || (summarised && (wide || tall));
 }
 
 } // namespace
@@ -82,7 +84,7 @@ void GridLayout::lay_out_threads(double zoom, QSizeF viewport) {
     const bool labelled = zoom >= labelled_zoom;
     // Three lines of text need more height than a narrow cell has width.
     const double tallest =
-        shape_.threads() <= warp_size ? std::clamp(viewport.height() - 18, 44.0, 76.0) : 52;
+        shape_.threads() <= warp_size ? std::clamp(viewport.height() - 18, 44.0, 76.0) : 44;
     const double strip = zoom >= 20 ? std::max(zoom * 0.9, std::min(zoom * 2.1, tallest)) : zoom;
     const double height = block.rank() == 1 ? strip : std::max(zoom, zoom >= 30 ? 42.0 : 0);
     cell_gap_ = std::clamp(std::round(zoom / 14), 1.0, 4.0);

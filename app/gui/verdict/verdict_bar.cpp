@@ -132,7 +132,8 @@ void VerdictBar::show_activity() {
                 static_cast<int>(1000.0 * static_cast<double>(progress.threads_done) /
                                  static_cast<double>(progress.threads_launched)));
         }
-        activity_->setText(counted ? tr("%1 threads").arg(count_text(progress.threads_done))
+        activity_->setText(counted ? stage_text(progress.stage) + ' ' +
+                                         tr("%1 threads").arg(count_text(progress.threads_done))
                                    : stage_text(progress.stage));
     } else if (!busy && workbench_.stale()) {
         activity_->setText(workbench_.runs().is_long()

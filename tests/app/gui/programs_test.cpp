@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "tests/app/gui/harness.h"
 
+#include <QDeadlineTimer>
 #include <QDropEvent>
 #include <QLineEdit>
 #include <QProcess>
@@ -35,7 +36,7 @@ std::pair<int, std::string> run_window_program(const QStringList& arguments) {
     return {process.exitCode(), process.readAllStandardError().toStdString()};
 }
 
-TEST_F(Programs, StopEndsAnEndlessLoopAndTheNextRunIsGood) {
+TEST_F(Programs, StopEndsAnEndlessLoopAndTheNextRunWaitsForRunAndIsGood) {
     write_file(home.path() / "spin.cu", spinning_program);
     start({qt_path(home.path() / "spin.cu")});
     type_into("field_spin", "1");
@@ -43,11 +44,16 @@ TEST_F(Programs, StopEndsAnEndlessLoopAndTheNextRunIsGood) {
         return workbench().runs().busy() &&
                workbench().runs().progress().stage != run::Progress::Stage::compiling;
     }));
+    const QDeadlineTimer until_long(4100);
+    ASSERT_TRUE(wait_until([&] { return until_long.hasExpired(); }));
+    EXPECT_NE(label("activity"), "");
     click("stop");
     settle();
     EXPECT_TRUE(recording().stopped);
 
     type_into("field_spin", "0");
+    EXPECT_FALSE(workbench().busy());
+    EXPECT_THAT(label("activity"), HasSubstr("waits for Run"));
     click("run");
     settle();
     EXPECT_EQ(recording().status, Status::finished);
