@@ -202,7 +202,7 @@ RECORDER void warpglass_trace_trap(std::uint32_t site) {
     publish();
 }
 
-// Before a backward branch, in a program that did not end. The thread exits if this gives 1.
+// Now and then in a loop. The thread exits if this gives 1.
 RECORDER std::uint32_t warpglass_trace_loop(std::uint32_t site) {
     constexpr unsigned most_stuck_warps = 1024;
     Control& control = warpglass_trace;

@@ -14,7 +14,7 @@ namespace warpglass::compile {
 namespace {
 
 // Raise it when the instrumenter's output changes.
-constexpr const char* image_recipe = "traced 1";
+constexpr const char* image_recipe = "traced 2";
 
 struct ToolFailed : std::runtime_error {
     using std::runtime_error::runtime_error;
@@ -30,13 +30,12 @@ public:
         return CacheKey().add(toolkit_.identity).add(architecture_).add(recorder_).add(log_header_);
     }
 
-    TracedImage make(const std::vector<std::string>& source_paths, bool watches_loops) {
+    TracedImage make(const std::vector<std::string>& source_paths) {
         // A cooperative launch fills the device, so it cannot afford more than it had.
         const bool cooperates =
             std::ranges::count(build_.host.imported_functions, "cudaLaunchCooperativeKernel") != 0;
         trace::Instrumented traced =
-            trace::instrument(build_.ptx, source_paths, recorder_ptx(),
-                              {.pads_shared = !cooperates, .watches_loops = watches_loops});
+            trace::instrument(build_.ptx, source_paths, recorder_ptx(), !cooperates);
         std::vector<std::string> link{toolkit_.tool("nvlink"), "--arch=" + architecture_, "-o",
                                       "linked.cubin"};
         for (std::size_t i = 0; i < traced.ptx.size(); ++i) {
@@ -44,13 +43,13 @@ public:
             // With 64 registers, a block of 1024 threads still fits.
             std::vector<std::string> assemble{toolkit_.tool("ptxas"),
                                               "-arch=" + architecture_,
-                                              "-O2",
                                               cooperates ? "-maxrregcount=32" : "-maxrregcount=64",
                                               fmt::format("{}.ptx", i),
                                               "-o",
                                               fmt::format("{}.cubin", i)};
             if (build_.options.kind == BuildKind::as_written) {
-                assemble.emplace_back("--fmad=false");
+                // Unoptimised, a library is thousands of small functions, too many to optimise.
+                assemble.insert(assemble.end(), {"-O0", "--fmad=false"});
             }
             if (build_.relocatable) {
                 assemble.emplace_back("--compile-only");
@@ -105,16 +104,14 @@ private:
 } // namespace
 
 TracedImage build_traced_image(const Toolkit& toolkit, const Build& build,
-                               const std::vector<std::string>& source_paths, bool watches_loops,
+                               const std::vector<std::string>& source_paths,
                                const std::stop_token& stop) {
     try {
         ImageMaker maker(toolkit, build, stop);
         CacheKey key = maker.recorder_key();
-        key.add(image_recipe)
-            .add(build.folder.filename().string())
-            .add(watches_loops ? "loops" : "");
+        key.add(image_recipe).add(build.folder.filename().string());
         const auto entry = cached(key, [&](const std::filesystem::path& into) {
-            write_file(into / "image", wire::encode(maker.make(source_paths, watches_loops)));
+            write_file(into / "image", wire::encode(maker.make(source_paths)));
             return true;
         });
         return wire::decode<TracedImage>(read_file(entry.value() / "image"));

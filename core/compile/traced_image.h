@@ -19,6 +19,6 @@ WARPGLASS_FIELDS(TracedImage) {
 
 [[nodiscard]] TracedImage build_traced_image(const Toolkit& toolkit, const Build& build,
                                              const std::vector<std::string>& source_paths,
-                                             bool watches_loops, const std::stop_token& stop);
+                                             const std::stop_token& stop);
 
 } // namespace warpglass::compile

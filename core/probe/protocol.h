@@ -65,8 +65,9 @@ struct Settings {
     std::vector<Buffer> known_buffers;
 
     trace::Plan plan;
-    std::string traced_image;     // a fat binary
-    bool survives_faults = false; // keep the log in host memory, which is slower
+    std::uint64_t patience_ns = 0; // for a traced kernel's loops
+    std::string traced_image;      // a fat binary
+    bool survives_faults = false;  // keep the log in host memory, which is slower
 };
 
 WARPGLASS_FIELDS(Settings) {
@@ -89,6 +90,7 @@ WARPGLASS_FIELDS(Settings) {
     WARPGLASS_FIELD(spelled_names);
     WARPGLASS_FIELD(known_buffers);
     WARPGLASS_FIELD(plan);
+    WARPGLASS_FIELD(patience_ns);
     WARPGLASS_FIELD(traced_image);
     WARPGLASS_FIELD(survives_faults);
 }

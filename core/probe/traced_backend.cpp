@@ -16,7 +16,6 @@ using trace::SideEntry;
 constexpr std::uint64_t most_log_bytes = std::uint64_t{256} << 20U;
 constexpr std::uint64_t most_host_log_bytes = std::uint64_t{64} << 20U;
 constexpr std::uint32_t side_entries = 300000;
-constexpr std::uint64_t loop_patience_ns = 500000000;
 constexpr std::size_t padding_bytes = std::size_t{32} << 10U;
 
 // What nvcc hands to __cudaRegisterFatBinary.
@@ -122,7 +121,7 @@ private:
                       .log_units = bytes / trace::log_unit,
                       .side_entries = side_entries,
                       .fences = settings_.survives_faults ? 1U : 0U,
-                      .patience = loop_patience_ns,
+                      .patience = settings_.patience_ns,
                       .tag_offset = settings_.plan.tag_offset.value_or(0),
                       .first_dropped = bytes / trace::log_unit};
         }

@@ -23,6 +23,7 @@ using EndingKind = probe::Ending::Kind;
 constexpr std::uint64_t most_threads_checked_deeply = std::uint64_t{1} << 25U;
 // A cached solution is ready by then. One that must be compiled does not hold up the first picture.
 constexpr std::chrono::milliseconds wait_for_solution{150};
+constexpr std::chrono::nanoseconds patience_with_a_hang = std::chrono::milliseconds(500);
 constexpr std::chrono::seconds time_to_find_a_hang{6};
 
 // The id of the profile that describes this very GPU, or else its name.
@@ -126,6 +127,8 @@ private:
         result.hardware = hardware_;
         result.emulated = recording_.emulated;
         result.seed = request_.seed;
+        result.patience_ns =
+            static_cast<std::uint64_t>(std::min(request_.limits.time.count(), 1e9) * 1e9);
         result.writes_files = request_.writes_files;
         result.keeps_uploads =
             std::ranges::any_of(request_.expected, [](const expect::Expected& expected) {
@@ -174,7 +177,7 @@ private:
         traced_settings.writes_files = false;
         const Background<compile::TracedImage> image(stop_, [&](const std::stop_token& stop) {
             return compile::build_traced_image(toolkit_, build_, traced_settings.source_paths,
-                                               false, stop);
+                                               stop);
         });
         PassResult untouched =
             run_pass(build_, settings(build_, Mode::untouched), Stage::running, request_.limits);
@@ -188,10 +191,8 @@ private:
         } else if (untouched.process.end == ProcessResult::End::time_limit && !untouched.ending) {
             Limits brief = request_.limits;
             brief.time = time_to_find_a_hang;
-            traced = run_traced(build_,
-                                compile::build_traced_image(
-                                    toolkit_, build_, traced_settings.source_paths, true, stop_),
-                                traced_settings, Stage::tracing, brief);
+            traced_settings.patience_ns = patience_with_a_hang.count();
+            traced = run_traced(build_, image.get(), traced_settings, Stage::tracing, brief);
         }
         if (traced) {
             take_observations(recording_, std::move(*traced));
@@ -230,9 +231,14 @@ private:
     }
 
     // Of a pass that only checks.
-    void note_shortfall(const PassResult& pass, const std::string& name) {
+    void note_shortfall(PassResult& pass, const std::string& name) {
         const bool ran_out = pass.process.end != ProcessResult::End::exited &&
                              pass.process.end != ProcessResult::End::signalled;
+        // Being slower than the pass that values come from is no hang.
+        if (ran_out && recording_.status != Status::limit) {
+            std::erase_if(pass.findings,
+                          [](const Finding& finding) { return finding.kind == FindingKind::hang; });
+        }
         if (pass.ending && !pass.ending->text.empty()) {
             add_gap(recording_, name + " ended early: " + pass.ending->text + ".");
         } else if (ran_out || !pass.reported) {
@@ -296,12 +302,6 @@ private:
             add_gap(recording_, "Host memory was not checked: this g++ has no AddressSanitizer.");
         }
         if (std::optional<PassResult> pass = run_deep_pass(build)) {
-            // Being slower than the chosen build is no hang.
-            if (pass->process.end == ProcessResult::End::time_limit) {
-                std::erase_if(pass->findings, [](const Finding& finding) {
-                    return finding.kind == FindingKind::hang;
-                });
-            }
             take_findings(recording_, std::move(*pass));
         }
         if (request_.keep_warm) {
@@ -326,8 +326,7 @@ private:
         if (engine_ == Engine::gpu) {
             keep_waiting(build, 1);
             return run_traced(
-                build,
-                compile::build_traced_image(toolkit_, build, deep.source_paths, false, stop_), deep,
+                build, compile::build_traced_image(toolkit_, build, deep.source_paths, stop_), deep,
                 Stage::checking, request_.limits);
         }
         PassResult pass = run_pass(build, deep, Stage::checking, request_.limits);

@@ -3,8 +3,8 @@
 #include "core/ptx/sites.h"
 #include "kernels/trace_log.h"
 
-#include <array>
 #include <map>
+#include <utility>
 
 namespace warpglass::trace {
 namespace {
@@ -75,9 +75,9 @@ void mark_used(const Operand& operand, std::vector<bool>& used) {
 
 class FunctionTracer {
 public:
-    FunctionTracer(const ptx::Module& module, const ptx::Function& function,
-                   const InstrumentOptions& options, Plan& plan, Splices& splices)
-        : module_(module), function_(function), options_(options), plan_(plan), splices_(splices),
+    FunctionTracer(const ptx::Module& module, const ptx::Function& function, Plan& plan,
+                   Splices& splices)
+        : module_(module), function_(function), plan_(plan), splices_(splices),
           used_(function.registers.size()) {
         for (const Instruction& instruction : function.instructions) {
             for (std::size_t i = instruction.has_destination() ? 1 : 0;
@@ -116,7 +116,7 @@ public:
             before(RecorderCall{"warpglass_trace_trap", {{"b32", add_site({})}}, guard()}.text());
         } else if (opcode == "call") {
             trace_call();
-        } else if (opcode == "bra" && options_.watches_loops && branches_back(index)) {
+        } else if (opcode == "bra" && branches_back(index)) {
             watch_loop();
         } else if (opcode == "mov" && plan_.tag_offset) {
             note_kernel_address();
@@ -188,11 +188,17 @@ private:
                function_.labels[target.index].instruction <= index;
     }
 
+    // Only every 1024th turn pays for a look at the clock.
     void watch_loop() {
-        before("{ .reg .b32 %wg_late; .reg .pred %wg_leave;\n" +
-               RecorderCall{"warpglass_trace_loop", {{"b32", add_site({})}}, "", "%wg_late", "b32"}
-                   .text() +
-               "setp.ne.u32 %wg_leave, %wg_late, 0; @%wg_leave exit; }\n");
+        if (!std::exchange(counts_turns_, true)) {
+            splices_.insert(function_.body.begin + 1,
+                            "\n.reg .b32 %wg_turns; mov.u32 %wg_turns, 0;");
+        }
+        const RecorderCall look{
+            "warpglass_trace_loop", {{"b32", add_site({})}}, "@%wg_due ", "%wg_late", "b32"};
+        before("{ .reg .b32 %wg_late; .reg .pred %wg_due; add.u32 %wg_turns, %wg_turns, 0x400000;\n"
+               "setp.eq.u32 %wg_due, %wg_turns, 0; mov.u32 %wg_late, 0;\n" +
+               look.text() + "setp.ne.u32 %wg_due, %wg_late, 0; @%wg_due exit; }\n");
     }
 
     void note_kernel_address() {
@@ -329,11 +335,11 @@ private:
 
     const ptx::Module& module_;
     const ptx::Function& function_;
-    const InstrumentOptions& options_;
     Plan& plan_;
     Splices& splices_;
     std::vector<bool> used_; // by register
     std::string_view frame_;
+    bool counts_turns_ = false;
     const Instruction* instruction_ = nullptr;
     events::Site site_;
 };
@@ -369,10 +375,9 @@ std::string RecorderCall::text() const {
 }
 
 void trace_function(const ptx::Module& module, const ptx::Function& function,
-                    std::span<const std::string> source_paths, const InstrumentOptions& options,
-                    Plan& plan, Splices& splices) {
+                    std::span<const std::string> source_paths, Plan& plan, Splices& splices) {
     const std::vector<events::Site> sites = ptx::sites_of(module, function, source_paths);
-    FunctionTracer tracer(module, function, options, plan, splices);
+    FunctionTracer tracer(module, function, plan, splices);
     for (std::size_t i = 0; i < sites.size(); ++i) {
         tracer.trace(i, sites[i]);
     }

@@ -24,7 +24,6 @@ struct RecorderCall {
 };
 
 void trace_function(const ptx::Module& module, const ptx::Function& function,
-                    std::span<const std::string> source_paths, const InstrumentOptions& options,
-                    Plan& plan, Splices& splices);
+                    std::span<const std::string> source_paths, Plan& plan, Splices& splices);
 
 } // namespace warpglass::trace

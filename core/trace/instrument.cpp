@@ -77,8 +77,8 @@ std::string recorder_for_module(const ptx::Module& recorder, bool is_first) {
 
 class ModuleTracer {
 public:
-    ModuleTracer(const ptx::Module& module, const InstrumentOptions& options, Plan& plan)
-        : module_(module), options_(options), plan_(plan) {}
+    ModuleTracer(const ptx::Module& module, bool pads_shared, Plan& plan)
+        : module_(module), pads_shared_(pads_shared), plan_(plan) {}
 
     std::string run(std::span<const std::string> source_paths, const std::string& recorder) {
         // The debug information would no longer fit the code, so it is assembled without.
@@ -98,9 +98,9 @@ public:
             if (function.is_kernel && !function.instructions.empty()) {
                 begin_kernel(function);
             }
-            trace_function(module_, function, source_paths, options_, plan_, splices_);
+            trace_function(module_, function, source_paths, plan_, splices_);
         }
-        if (options_.pads_shared) {
+        if (pads_shared_) {
             pad_shared_arrays();
         }
         return splices_.apply(module_.text());
@@ -212,7 +212,7 @@ private:
     }
 
     const ptx::Module& module_;
-    const InstrumentOptions& options_;
+    bool pads_shared_;
     Plan& plan_;
     Splices splices_;
     std::vector<std::pair<std::uint32_t, std::string>> variable_notes_;
@@ -245,14 +245,15 @@ bool launches_children(const std::vector<std::string>& ptx) {
 
 Instrumented instrument(const std::vector<std::string>& ptx,
                         const std::vector<std::string>& source_paths, const std::string& recorder,
-                        const InstrumentOptions& options) {
+                        bool pads_shared) {
     const std::vector<ptx::Module> modules = ptx::parse_program(ptx);
     const ptx::Module recorder_module = ptx::parse(recorder);
     Instrumented result;
     list_kernels(modules, launches_children(ptx), result.plan);
     for (const ptx::Module& module : modules) {
         const std::string pasted = recorder_for_module(recorder_module, result.ptx.empty());
-        result.ptx.push_back(ModuleTracer(module, options, result.plan).run(source_paths, pasted));
+        result.ptx.push_back(
+            ModuleTracer(module, pads_shared, result.plan).run(source_paths, pasted));
     }
     return result;
 }

@@ -9,6 +9,7 @@
 //     st.global.f32 [%rd5+4], %f1;
 //
 // and a load has its value stored afterwards. The functions are those of kernels/trace_recorder.cu.
+// Loops look at a clock now and then, so that an endless one ends and says where it was.
 // Shared arrays also grow, where there is room, so that an overrun does not reach a neighbour.
 #pragma once
 
@@ -18,11 +19,6 @@
 #include <vector>
 
 namespace warpglass::trace {
-
-struct InstrumentOptions {
-    bool pads_shared = true;
-    bool watches_loops = false; // threads give up and say where they were, after a while
-};
 
 struct Instrumented {
     std::vector<std::string> ptx;
@@ -34,7 +30,6 @@ struct Instrumented {
 // `recorder` is the PTX of kernels/trace_recorder.cu, compiled as relocatable code.
 [[nodiscard]] Instrumented instrument(const std::vector<std::string>& ptx,
                                       const std::vector<std::string>& source_paths,
-                                      const std::string& recorder,
-                                      const InstrumentOptions& options);
+                                      const std::string& recorder, bool pads_shared);
 
 } // namespace warpglass::trace

@@ -8,14 +8,15 @@ build=$(realpath "$1")
 top=$(mktemp -d)
 trap 'rm -rf "$top"' EXIT
 
-mkdir -p "$top"/{bin,lib/warpglass,lib/system,plugins/platforms,fonts}
+mkdir -p "$top"/{bin,lib/warpglass,lib/system,plugins/{platforms,imageformats},fonts}
 cp -rL "$build/share" "$top/"
 cp -r "$(dirname "$0")/.." "$top/tests"
 cp "$build"/bin/* "$top/bin/"
 cp "$build"/lib/warpglass/* "$top/lib/warpglass/"
 if [[ -e $top/bin/warpglass-window ]]; then
   cp /usr/lib/*/qt6/plugins/platforms/libqoffscreen.so "$top/plugins/platforms/"
-  fc-list --format '%{file}\n' | grep -E '/(Inter-(Regular|Medium|SemiBold|Bold|Italic)|JetBrainsMono(NL)?-(Regular|Bold)|DejaVuSans)\.' |
+  cp /usr/lib/*/qt6/plugins/imageformats/libqsvg.so "$top/plugins/imageformats/"
+  fc-list --format '%{file}\n' | grep -E '/(Inter-(Regular|Medium|SemiBold|Bold|Italic)|DejaVuSans)\.' |
     xargs -r -d '\n' cp -t "$top/fonts/"
 fi
 find "$top"/{bin,lib,plugins} -type f -exec strip {} +

@@ -102,7 +102,7 @@ TEST(Build, ALiveParameterNeedsNoRecompileAndItsPtxCanBeTraced) {
     source::set_parameter(program.files, "live", "12345");
     EXPECT_EQ(build(toolkit, program, {90}).folder, first.folder);
 
-    const TracedImage image = build_traced_image(toolkit, first, {ptx_source_path(0)}, true, {});
+    const TracedImage image = build_traced_image(toolkit, first, {ptx_source_path(0)}, {});
     EXPECT_EQ(image.failure, "");
     EXPECT_EQ(image.plan.tag_offset, 16);
     EXPECT_TRUE(std::ranges::any_of(image.plan.sites, [](const trace::TracedSite& site) {
