@@ -140,20 +140,25 @@ void RaceCheck::on_conflict(const Conflict& conflict) {
     report_.involve(cause, warp_in_grid(later.warp), later.lanes, mark);
     if (grids_.is_current(block_of(earlier.warp))) {
         report_.implicate(cause, warp_in_grid(earlier.warp), earlier.lanes, mark);
+        look_for_lost_update(cause, writer, other, conflict.buffer);
     }
+}
 
-    // Where a line reads a place that it also writes from two threads, an update is lost.
-    if (writer.line == other.line && overwrites(writer.role) &&
-        grids_.is_current(block_of(earlier.warp))) {
-        LineAgainstItself& line = lines_[{writer.line, conflict.buffer}];
-        line.two_writes |= overwrites(other.role);
-        if (other.role == Role::read && severity == Severity::error &&
-            line.read_and_write == nullptr) {
-            line.read_and_write = &cause;
-        }
-        if (line.two_writes && line.read_and_write != nullptr) {
-            line.read_and_write->finding.variant = "update";
-        }
+// An update is lost where two threads write a place that they have only just read.
+void RaceCheck::look_for_lost_update(Cause& cause, const Conflict::Side& writer,
+                                     const Conflict::Side& other, BufferId buffer) {
+    constexpr std::uint32_t nearby_lines = 2;
+    if (!overwrites(writer.role) || writer.line.line - other.line.line > nearby_lines) {
+        return;
+    }
+    WritingLine& line = lines_[{writer.line, buffer}];
+    line.meets_itself |= overwrites(other.role) && writer.line == other.line;
+    if (other.role == Role::read && cause.finding.severity == Severity::error &&
+        line.meets_read == nullptr) {
+        line.meets_read = &cause;
+    }
+    if (line.meets_itself && line.meets_read != nullptr) {
+        line.meets_read->finding.variant = "update";
     }
 }
 

@@ -30,15 +30,17 @@ public:
     void end_grid();
 
 private:
-    // What is known of one line's conflicts with itself.
-    struct LineAgainstItself {
-        Cause* read_and_write = nullptr;
-        bool two_writes = false;
+    // What one line's writes have raced with.
+    struct WritingLine {
+        Cause* meets_read = nullptr;
+        bool meets_itself = false;
     };
 
     void settle();
     void transfer(const events::Call& call, const events::Region& region, Role role);
     void report_conflicts();
+    void look_for_lost_update(Cause& cause, const Conflict::Side& writer,
+                              const Conflict::Side& other, BufferId buffer);
     [[nodiscard]] CauseKey key_of(const Conflict& conflict, const Conflict::Side& writer,
                                   const Conflict::Side& other);
     [[nodiscard]] bool is_peek(const Conflict::Side& atomic, const Conflict::Side& read);
@@ -56,7 +58,7 @@ private:
     LazyShadow memory_{releases_, &grids_, LazyShadow::Overflow::drop};
     Shadow& shadow_ = memory_.shadow();
     std::vector<Conflict> conflicts_;
-    std::map<std::pair<SourceLine, BufferId>, LineAgainstItself> lines_;
+    std::map<std::pair<SourceLine, BufferId>, WritingLine> lines_;
     std::map<SourceLine, bool> counts_at_;
 };
 

@@ -35,31 +35,19 @@ std::set<Slot> slots_that_vary_by_thread(const ptx::Function& function) {
     return varying;
 }
 
-// With `return` statements, all paths jump to a last `ret` that has no line of its own.
-bool is_return_target(const ptx::Function& function, std::uint32_t index) {
+// Whether the side of a branch that starts at `start` leaves before the function's own end. With
+// `return` statements, that end is the last of the jumps to a `ret` that has no line of its own.
+bool leaves_by_return(const ptx::Function& function, std::uint32_t start) {
     const auto& body = function.instructions;
-    return body[index].opcode() == "ret" && index > 0 &&
-           body[index].location == body[index - 1].location;
-}
-
-// Whether the side of a branch that starts at `start` leaves without rejoining the other.
-bool leaves_by_return(const ptx::Function& function, std::uint32_t start,
-                      const std::vector<bool>& after_place) {
     const std::vector<bool> reached = reachable_from(function, start, false);
-    bool returns = false;
-    for (auto index = static_cast<std::uint32_t>(reached.size()); index-- > 0;) {
-        if (!reached[index] || !after_place[index]) {
-            continue;
-        }
-        // A function that gives a value gathers it, and stores it, on the way to `ret`.
-        const std::string_view opcode = function.instructions[index].opcode();
-        const bool gathers = returns && function.result_count != 0 && opcode != "bra";
-        returns = (is_return_target(function, index) || gathers) && index != start;
-        if (!returns) {
-            return false;
-        }
+    if (!reached.back()) {
+        return true; // it exits, or traps
     }
-    return true;
+    auto end = static_cast<std::uint32_t>(body.size() - 1);
+    while (end > 0 && body[end].opcode() != "bra") {
+        --end;
+    }
+    return start < end && !reached[end] && body[end].location == body.back().location;
 }
 
 // The successor of a branch that cannot get to `place`, if the other can.
@@ -80,11 +68,10 @@ std::optional<std::uint32_t> side_that_skips(const CodePlace& place, std::uint32
 
 void add_own_guards(const CodePlace& place, Guards& guards) {
     const ptx::Function& function = *place.function;
-    const std::vector<bool> after_place = reachable_from(function, place.index, false);
     const std::set<Slot> varying = slots_that_vary_by_thread(function);
     for (std::uint32_t index = 0; index < function.instructions.size(); ++index) {
         const auto skip = side_that_skips(place, index);
-        if (skip && leaves_by_return(function, *skip, after_place)) {
+        if (skip && leaves_by_return(function, *skip)) {
             guards.returns = true;
         } else if (skip) {
             guards.bypasses = true;
