@@ -57,8 +57,8 @@ void queries() {
     print("block", p.maxThreadsDim, 3);
     print("grid", p.maxGridSize, 3);
     print("texture", p.maxTexture3D, 3);
-    for (const cudaLimit limit : {cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize,
-                                  cudaLimitDevRuntimePendingLaunchCount}) {
+    for (const cudaLimit limit : {cudaLimitStackSize, cudaLimitPrintfFifoSize,
+                                  cudaLimitMallocHeapSize, cudaLimitDevRuntimePendingLaunchCount}) {
         size_t first, small;
         cudaDeviceGetLimit(&first, limit);
         cudaDeviceSetLimit(limit, 17);
@@ -72,11 +72,13 @@ void occupancy() {
     cudaFuncAttributes attributes;
     cudaFuncGetAttributes(&attributes, reverse);
     printf("reverse: shared %zu and %d, threads %d, PTX %d\n", attributes.sharedSizeBytes,
-           attributes.maxDynamicSharedSizeBytes, attributes.maxThreadsPerBlock, attributes.ptxVersion);
+           attributes.maxDynamicSharedSizeBytes, attributes.maxThreadsPerBlock,
+           attributes.ptxVersion);
     for (const size_t shared : {0, 6000, 20000, 49152}) {
         int blocks[6], count = 0;
         for (const int threads : {32, 96, 200, 1025}) {
-            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks[count++], reverse, threads, shared);
+            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks[count++], reverse, threads,
+                                                          shared);
         }
         cudaOccupancyMaxPotentialBlockSize(&blocks[4], &blocks[5], add, shared);
         print("occupancy", blocks, 6);
@@ -118,7 +120,8 @@ void volumes() {
     copy.kind = cudaMemcpyDeviceToHost;
     cudaMemcpy3D(&copy);
     print("corner", corner, 8);
-    cudaMemcpy2D(corner, sizeof(int), volume.ptr, volume.pitch, sizeof(int), 4, cudaMemcpyDeviceToHost);
+    cudaMemcpy2D(corner, sizeof(int), volume.ptr, volume.pitch, sizeof(int), 4,
+                 cudaMemcpyDeviceToHost);
     print("column", corner, 4);
     printf("pitch %zu\n", volume.pitch);
     cudaFree(volume.ptr);
@@ -173,16 +176,19 @@ void streams() {
     cudaLaunchConfig_t configuration = {1, 4, 0, second};
     cudaLaunchKernelEx(&configuration, add, values, 2, 100);
     cudaMemcpyAsync(pinned, values, 4 * sizeof(int), cudaMemcpyDeviceToHost, second);
-    cudaLaunchHostFunc(second, [](void* data) { print("host function", (int*)data, 4); }, pinned);
+    cudaLaunchHostFunc(
+        second, [](void* data) { print("host function", (int*)data, 4); }, pinned);
     cudaStreamAddCallback(
-        second, [](cudaStream_t, cudaError_t status, void*) { printf("callback %d\n", status); }, nullptr, 0);
+        second, [](cudaStream_t, cudaError_t status, void*) { printf("callback %d\n", status); },
+        nullptr, 0);
     cudaFreeAsync(values, second);
     cudaStreamSynchronize(second);
     float milliseconds = 0;
     int priority;
     cudaEventElapsedTime(&milliseconds, start, filled);
     cudaStreamGetPriority(second, &priority);
-    printf("time passed %d, priority %d, idle %d\n", milliseconds > 0, priority, cudaStreamQuery(first));
+    printf("time passed %d, priority %d, idle %d\n", milliseconds > 0, priority,
+           cudaStreamQuery(first));
     cudaStreamDestroy(first);
     cudaStreamDestroy(second);
     cudaFreeHost(pinned);
@@ -199,7 +205,8 @@ void host_threads() {
             for (int round = 0; round < 20; ++round) {
                 add<<<1, 1, 0, cudaStreamPerThread>>>(value, 1, worker + 1);
             }
-            cudaMemcpyAsync(&sums[worker], value, sizeof(int), cudaMemcpyDeviceToHost, cudaStreamPerThread);
+            cudaMemcpyAsync(&sums[worker], value, sizeof(int), cudaMemcpyDeviceToHost,
+                            cudaStreamPerThread);
             cudaStreamSynchronize(cudaStreamPerThread);
             cudaFree(value);
         });

@@ -20,7 +20,8 @@ __global__ void tiles() {
     results[threads + rank] = cg::inclusive_scan(eight, rank) + eight.meta_group_rank();
     results[2 * threads + rank] = int(cg::reduce(pair, 0.5f * rank, cg::greater<float>()));
     const auto alike = cg::labeled_partition(warp, rank % 3);
-    results[3 * threads + rank] = cg::reduce(alike, rank, cg::plus<int>()) * 100 + alike.thread_rank();
+    results[3 * threads + rank] =
+        cg::reduce(alike, rank, cg::plus<int>()) * 100 + alike.thread_rank();
 }
 
 __global__ void rotate_across_blocks(int rounds) {

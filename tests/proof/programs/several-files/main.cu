@@ -42,7 +42,8 @@ struct DeviceArray {
 
 void print(const char* title, const int* device_values) {
     int values[12];
-    const cudaError_t error = cudaMemcpy(values, device_values, sizeof values, cudaMemcpyDeviceToHost);
+    const cudaError_t error =
+        cudaMemcpy(values, device_values, sizeof values, cudaMemcpyDeviceToHost);
     printf("%s (%s):", title, cudaGetErrorName(error));
     for (const int value : values) {
         printf(" %d", value);
