@@ -8,7 +8,7 @@ build_packages=(
     libzstd-dev libxxhash-dev libdw-dev libtbb-dev
     fonts-inter
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 xz-utils)
 
 # apt_get ARGS
 apt_get() {
