@@ -148,7 +148,7 @@ void take_values(Recording& recording, PassResult untouched) {
 void take_findings(Recording& recording, PassResult pass) {
     const std::vector<BufferId> ours = hosts_buffers(recording.buffers);
     const std::vector<BufferId> theirs = hosts_buffers(pass.buffers);
-    const auto our_buffer = [&](BufferId id) -> BufferId {
+    const auto our_buffer = [&](BufferId id, std::uint32_t call) -> BufferId {
         const Buffer& buffer = pass.buffers.at(id);
         const auto ordinal =
             static_cast<std::size_t>(std::ranges::find(theirs, id) - theirs.begin());
@@ -156,10 +156,17 @@ void take_findings(Recording& recording, PassResult pass) {
             recording.buffers[ours[ordinal]].name == buffer.name) {
             return ours[ordinal];
         }
-        const auto same = std::ranges::find_if(recording.buffers, [&](const Buffer& known) {
+        const auto is_alike = [&](const Buffer& known) {
             return known.kind == buffer.kind && known.name == buffer.name &&
                    known.bytes == buffer.bytes;
-        });
+        };
+        // Kernels often give their shared arrays one name.
+        for (const Finding& known : recording.findings) {
+            if (known.call == call && known.buffer && is_alike(recording.buffers[*known.buffer])) {
+                return *known.buffer;
+            }
+        }
+        const auto same = std::ranges::find_if(recording.buffers, is_alike);
         const auto index = static_cast<BufferId>(same - recording.buffers.begin());
         if (same == recording.buffers.end()) { // the optimiser did away with it
             recording.buffers.push_back(buffer);
@@ -168,7 +175,7 @@ void take_findings(Recording& recording, PassResult pass) {
     };
     for (Finding& finding : pass.findings) {
         if (finding.buffer) {
-            finding.buffer = our_buffer(*finding.buffer);
+            finding.buffer = our_buffer(*finding.buffer, finding.call);
         }
         if (finding.launch &&
             (*finding.launch >= std::min(recording.launches.size(), pass.launches.size()) ||

@@ -21,6 +21,9 @@ bool share_a_line(const Finding& first, const Finding& second) {
 bool one_mistake(const Cause& first, const Cause& second) {
     const Finding& one = first.finding;
     const Finding& other = second.finding;
+    if (one.variant == "device-heap" && one.call == other.call) {
+        return other.variant == "null" || other.kind == FindingKind::assert_failed;
+    }
     if (one.kind != other.kind || one.call != other.call) {
         return false;
     }

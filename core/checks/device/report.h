@@ -11,6 +11,7 @@
 #include <map>
 #include <set>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 
 namespace warpglass::checks::device {
@@ -56,7 +57,10 @@ struct CauseKey {
     BufferId buffer = no_buffer;
     SourceLine other;
 
-    auto operator<=>(const CauseKey&) const = default;
+    bool operator<(const CauseKey& key) const {
+        return std::tie(kind, line, buffer, other, variant) <
+               std::tie(key.kind, key.line, key.buffer, key.other, key.variant);
+    }
 };
 
 class Report {

@@ -106,6 +106,18 @@ TEST_F(Unwritten, OnlyTheCopiedPartOfAnOutputCounts) {
     EXPECT_EQ(fact("places"), "`out[32]` to `out[39]`");
 }
 
+TEST_F(Unwritten, TheSpareRoomOfAListIsOnlyANote) {
+    const Address length = allocate("length", 1);
+    const Address list = allocate("list", 40, false);
+    launch(1, 32, [&](auto) {
+        atomic({.base = length, .stride = 0});
+        write({.base = list});
+    });
+    copy_back(list, 40);
+    ASSERT_THAT(found(), ElementsAre("unwritten-output.spare@99"));
+    EXPECT_EQ(checks->findings()[0].severity, Severity::note);
+}
+
 TEST_F(Unwritten, AGridToldInPartLeavesAGapAndNoAlarm) {
     const Address out = allocate("out", 64, false);
     begin_launch();
