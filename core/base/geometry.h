@@ -48,6 +48,7 @@ struct ThreadId {
     [[nodiscard]] constexpr unsigned warp() const { return thread / warp_size; }
     [[nodiscard]] constexpr unsigned lane() const { return thread % warp_size; }
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison
     auto operator<=>(const ThreadId&) const = default;
 };
 

@@ -23,6 +23,7 @@ struct SourceLine {
 
     [[nodiscard]] constexpr bool known() const { return line != 0; }
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison
     auto operator<=>(const SourceLine&) const = default;
 };
 

@@ -2,10 +2,11 @@
 
 #include "core/recording/queries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 namespace warpglass::run {
 namespace {
@@ -46,7 +47,7 @@ void note_limit(Recording& recording, const ProcessResult& process, const Limits
 
 void take_buffer_values(Recording& recording, std::vector<Buffer>& untouched) {
     const std::vector<BufferId> ours = hosts_buffers(recording.buffers);
-    std::string differing;
+    std::set<std::string> differing;
     for (std::size_t i = 0; i < untouched.size(); ++i) {
         Buffer& real = untouched[i];
         if (i >= ours.size()) {
@@ -59,7 +60,7 @@ void take_buffer_values(Recording& recording, std::vector<Buffer>& untouched) {
         const bool holds_addresses = traced.element.name.ends_with('*');
         if (!is_same_buffer || (!holds_addresses && !traced.contents.empty() &&
                                 !real.contents.empty() && traced.contents != real.contents)) {
-            differing += fmt::format("{}`{}`", differing.empty() ? "" : ", ", traced.name);
+            differing.insert("`" + traced.name + "`");
         }
         traced.contents = is_same_buffer ? std::move(real.contents) : Bytes{};
     }
@@ -70,7 +71,7 @@ void take_buffer_values(Recording& recording, std::vector<Buffer>& untouched) {
         recording.remarks.push_back(
             fmt::format("The traced run left other values in {} than the untouched run did. The "
                         "outputs are the untouched run's, and the threads are the traced run's.",
-                        differing));
+                        fmt::join(differing, ", ")));
     }
 }
 

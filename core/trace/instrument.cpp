@@ -178,15 +178,15 @@ private:
 
     // Before the label of a loop that the kernel begins with.
     [[nodiscard]] std::uint32_t first_statement(const ptx::Function& kernel) const {
-        std::uint32_t start = kernel.instructions.front().range.begin;
+        const std::string_view opening =
+            module_.text({kernel.body.begin, kernel.instructions.front().range.begin});
+        std::size_t start = opening.size();
         for (const ptx::Label& label : kernel.labels) {
-            const std::size_t at = module_.text().rfind(std::string(label.name) + ":", start);
-            if (label.instruction == 0 && label.name.find("BB") != std::string_view::npos &&
-                at > kernel.body.begin && at != std::string::npos) {
-                start = static_cast<std::uint32_t>(at);
+            if (label.instruction == 0 && label.name.find("BB") != std::string_view::npos) {
+                start = std::min(start, opening.find(std::string(label.name) + ":"));
             }
         }
-        return start;
+        return kernel.body.begin + static_cast<std::uint32_t>(start);
     }
 
     // With dynamic shared memory there is no telling how much room a launch will leave.

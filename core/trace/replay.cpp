@@ -26,14 +26,14 @@ events::ChildStream child_stream(std::uint64_t handle) {
     return handle == 0 ? block_default : own;
 }
 
+} // namespace
+
 // All that one grid logged.
 struct GridLog {
     std::vector<const Record*> records;
     std::vector<const SideEntry*> side;
     std::optional<std::uint32_t> kernel;
 };
-
-} // namespace
 
 // A host launch and its descendants.
 class Replayer::Family {

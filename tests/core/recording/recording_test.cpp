@@ -128,6 +128,26 @@ TEST_F(RecordingFile, NamesWhatIsWrongWithABadOne) {
     expect_refusal(read_file(path_), "an access does not fit");
 }
 
+// Saved by `warpglass run dim3-typo --record`. It must never be saved again.
+TEST(FrozenSample, Format1OpensWhole) {
+    const Recording recording =
+        load_recording(WARPGLASS_TEST_DATA "/core/recording/format-1.wgrec");
+    EXPECT_EQ(recording.lesson, "dim3-typo");
+    EXPECT_EQ(recording.device.threads_per_block, 1024);
+    EXPECT_THAT(recording.standard_output, testing::StartsWith("1 1 2 3"));
+    EXPECT_EQ(recording.calls.at(2).launch, 0);
+    EXPECT_EQ(recording.outputs.at(0).wrong_indices.size(), 19);
+    EXPECT_EQ(recording.outputs.at(0).expected.text(19), "20");
+    EXPECT_EQ(recording.solution_launches.at(0).shape.threads(), 20);
+    EXPECT_EQ(recording.launches.at(0).costs.at(0).global_requests, 2);
+    EXPECT_EQ(state_of(recording.launches.at(0), {0, 0}), ThreadState::wrote);
+    const Access store = accesses_of_thread(recording, 0, {0, 0}).at(1);
+    EXPECT_EQ(place_text(recording, store) + " = " + value_text(recording, store), "score[0] = 1");
+    EXPECT_THAT(line_text(recording.sources, store.line), HasSubstr("score[i] += 1"));
+    EXPECT_EQ(recording.findings.at(0).kind, FindingKind::dim3_comma);
+    EXPECT_TRUE(recording.findings.at(0).edit);
+}
+
 TEST(Wire, RefusesAMessageThatIsCutShort) {
     const std::string message = wire::encode(small_recording());
     EXPECT_EQ(wire::decode<Recording>(message).launches.at(0).gpu_milliseconds, 0.5);
