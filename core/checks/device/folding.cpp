@@ -54,6 +54,9 @@ std::ptrdiff_t reach_of_race(const Finding& race) {
 
 // The one that tells the mistake best: the graver, the wider race, a write before a read.
 bool tells_it_better(const Finding& first, const Finding& second) {
+    if (first.kind != second.kind) {
+        return false;
+    }
     if (first.severity != second.severity) {
         return first.severity < second.severity;
     }
