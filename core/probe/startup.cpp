@@ -44,7 +44,8 @@ void start_probe() {
     }
     try {
         const std::filesystem::path folder = folder_name;
-        if (std::getenv(warm_variable) != nullptr) {
+        // A program of plain C++ files may have no runtime at all.
+        if (std::getenv(warm_variable) != nullptr && WARPGLASS_NEXT(cudaFree) != nullptr) {
             WARPGLASS_NEXT(cudaFree)(nullptr);
         }
         // What the program starts in turn, such as system("pause"), is none of our business.

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cstdlib>
+#include <tuple>
 
 namespace warpglass::run {
 namespace {
@@ -15,11 +17,14 @@ std::vector<probe::Assignment> assignments_for(const source::Program& program,
                                                const compile::HostMap& host) {
     std::vector<probe::Assignment> assignments;
     for (const source::Parameter& parameter : source::find_parameters(program.files)) {
-        const auto global =
-            std::ranges::find_if(host.globals, [&](const compile::GlobalVariable& variable) {
-                return variable.name == parameter.name && variable.line == parameter.line;
+        // A static local may have the same name, so the nearest declaration counts.
+        const auto global = std::ranges::min_element(
+            host.globals, {}, [&](const compile::GlobalVariable& variable) {
+                return std::tuple{variable.name != parameter.name,
+                                  variable.line.file != parameter.line.file,
+                                  std::abs(std::int64_t{variable.line.line} - parameter.line.line)};
             });
-        if (parameter.live && global != host.globals.end()) {
+        if (parameter.live && global != host.globals.end() && global->name == parameter.name) {
             assignments.push_back({global->address, parameter.bits, size_of(parameter.type)});
         }
     }

@@ -168,6 +168,7 @@ TEST_P(Kinds, AreFoundWhereMarkedAndNowhereElse) {
     if (!marker) {
         EXPECT_EQ(recording.status, Status::finished) << recording.status_detail;
         EXPECT_THAT(alarms_of(recording), testing::IsEmpty());
+        EXPECT_TRUE(recording.gaps.empty() || recording.engine == Engine::gpu);
         for (const Finding& note : recording.findings) {
             // A failure that the program handles, or a race of equal values, is still worth a note.
             EXPECT_TRUE(name_of(note.kind) != kind || note.kind == FindingKind::api_error ||

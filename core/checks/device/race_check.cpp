@@ -82,7 +82,7 @@ void RaceCheck::end_grid() {
         memory_.stop_deferring();
     }
     if (memory_.has_missed()) {
-        report_.add_gap("A kernel reads an array millions of times before it first writes to it. "
+        report_.add_gap("A kernel reads an array very many times before it first writes to it. "
                         "Only the first of those reads were checked for races.");
     }
 }

@@ -52,7 +52,9 @@ void LazyShadow::forget(std::size_t array) {
 }
 
 bool LazyShadow::defer(List& list, const ArrayAccess& access, const BlockOrder& order) {
-    constexpr std::size_t most_listed_bytes = std::size_t{4} << 20U;
+    // Dropping loses checks, as when each thread reads every body and then updates its own.
+    const std::size_t most_listed_bytes = std::size_t{overflow_ == Overflow::drop ? 64U : 4U}
+                                          << 20U;
     const AccessHead& head = access.head;
     if (head.role != list.role || overwrites(head.role)) {
         return false;
