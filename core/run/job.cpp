@@ -169,6 +169,10 @@ private:
         take_outcome(recording_, pass, request_.limits);
         note_host_hang(pass);
         take_observations(recording_, std::move(pass));
+        if (std::ranges::count(recording_.calls, "cudaEventElapsedTime", &ApiCall::name) != 0) {
+            recording_.remarks.emplace_back("The times that this program measured are made up by "
+                                            "the simulator, and say nothing about a GPU.");
+        }
     }
 
     void run_on_gpu() {

@@ -52,6 +52,14 @@ int main() {
     case 8:
         fputs("once\n", fopen("log.txt", "a"));
         break;
+    case 9:
+        cudaEvent_t moment;
+        float milliseconds;
+        cudaEventCreate(&moment);
+        cudaEventRecord(moment);
+        cudaEventSynchronize(moment);
+        cudaEventElapsedTime(&milliseconds, moment, moment);
+        break;
     default:
         poke<<<1, 1>>>(cell, 42);
     }

@@ -114,6 +114,13 @@ TEST_F(Running, OnlyOnePassLeavesFiles) {
     EXPECT_EQ(read_file(folder.path() / "log.txt"), "once\n");
 }
 
+TEST_F(Running, SimulatedTimesAreSaidToBeMadeUp) {
+    const Recording recording = run_mishap(9);
+    EXPECT_THAT(
+        recording.remarks,
+        testing::Contains(HasSubstr("made up")).Times(recording.engine == Engine::sim ? 1 : 0));
+}
+
 TEST_F(Running, TheFirstPictureComesBeforeTheDeepChecks) {
     std::vector<Recording> pictures;
     const Recording last =
