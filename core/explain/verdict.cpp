@@ -57,7 +57,8 @@ std::string first_wrong_value(const Output& output) {
         return detail_sentence(output.remark);
     }
     if (index >= output.actual.size() || index >= output.expected.size()) {
-        return fmt::format("There is no `{}`.", place);
+        return fmt::format("`{}` holds {}, where {} are expected.", output.name,
+                           counted(output.actual.size(), "value"), output.count);
     }
     return fmt::format("`{}` is {}; it should be {}.", place,
                        number_shown(output, output.actual, index),
