@@ -21,6 +21,12 @@ int axes_to_show(Dim3 extent) {
     return extent.z != 1 ? 3 : (extent.y != 1 ? 2 : 1);
 }
 
+// A bare "(4, 4)" would be the comma operator, which learners copy.
+std::string as_argument(Dim3 extent) {
+    const int axes = axes_to_show(extent);
+    return (axes > 1 ? "dim3" : "") + position_text(extent, axes);
+}
+
 } // namespace
 
 std::string extent_text(Dim3 extent) {
@@ -33,8 +39,7 @@ std::string position_text(Dim3 position, int rank) {
 }
 
 std::string launch_text(const LaunchShape& shape) {
-    std::string text = "<<<" + position_text(shape.grid, axes_to_show(shape.grid)) + ", " +
-                       position_text(shape.block, axes_to_show(shape.block));
+    std::string text = "<<<" + as_argument(shape.grid) + ", " + as_argument(shape.block);
     if (shape.dynamic_shared_bytes != 0) {
         text += ", " + std::to_string(shape.dynamic_shared_bytes);
     }

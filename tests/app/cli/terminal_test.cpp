@@ -30,7 +30,7 @@ TEST(Terminal, DrawsTheRowsAroundATroubledThread) {
                          {50, 1, {.ran = 0xff, .out_of_bounds = 0x20}},
                          {51, 49, {.ran = 0xff}}};
     EXPECT_THAT(threads_panel(recording, {}),
-                ElementsAre("k<<<100, (4, 2)>>>", "block 0 y=0   ■■■■", "block 0 y=1   ■■■-",
+                ElementsAre("k<<<100, dim3(4, 2)>>>", "block 0 y=0   ■■■■", "block 0 y=1   ■■■-",
                             "block 1 y=0   ■■■■", "block 1 y=1   ■■■-", "  ⋮", "block 50 y=0  ----",
                             "block 50 y=1  -#--", "block 51 y=0  ----", "  ⋮", "block 99 y=1  ----",
                             "- idle  ■ wrote  # bad address"));

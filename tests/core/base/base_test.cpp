@@ -64,7 +64,7 @@ TEST(Geometry, NumbersThreadsAsCudaDoes) {
     EXPECT_EQ(shape.global_index({3, 25}), (Dim3{15, 6, 0}));
     EXPECT_EQ(shape.warp_number({3, 35}), 7);
     EXPECT_EQ(shape.lanes_of(1), 0xff);
-    EXPECT_EQ(launch_text({{0}, {4, 4}, 64}), "<<<0, (4, 4), 64>>>");
+    EXPECT_EQ(launch_text({{0}, {4, 4}, 64}), "<<<0, dim3(4, 4), 64>>>");
 }
 
 TEST(Profile, RefusesJustPastEachLimit) {
