@@ -159,10 +159,11 @@ void sort_and_merge(std::vector<CodeRange>& code) {
     std::ranges::stable_sort(code, {}, [](const CodeRange& range) {
         return std::pair{range.start, range.owner != Owner::nobody};
     });
-    const auto repeats = std::ranges::unique(code, [](const CodeRange& a, const CodeRange& b) {
-        return a.owner == b.owner && a.line == b.line;
-    });
-    code.erase(repeats.begin(), code.end());
+    const auto repeats =
+        std::unique(code.begin(), code.end(), [](const CodeRange& a, const CodeRange& b) {
+            return a.owner == b.owner && a.line == b.line;
+        });
+    code.erase(repeats, code.end());
 }
 
 } // namespace

@@ -75,7 +75,7 @@ Workspace::Workspace(const source::Program& program) {
         base /= "_";
     }
     const auto reach = [&](const fs::path& relative) {
-        const fs::path inside = (base / relative / "").lexically_normal();
+        fs::path inside = (base / relative / "").lexically_normal();
         fs::create_directories(folder() / inside);
         if (is_plain_path(inside.string())) {
             return inside;

@@ -55,7 +55,7 @@ public:
             stack.pop_back();
             std::vector<std::pair<events::ChildLaunch, std::uint64_t>> children;
             tell_grid(next.grid, grids_[next.tag], children);
-            std::ranges::stable_partition(children, [](const auto& child) {
+            std::stable_partition(children.begin(), children.end(), [](const auto& child) {
                 return child.first.stream != events::ChildStream::tail;
             });
             for (auto child = children.rbegin(); child != children.rend(); ++child) {
