@@ -58,9 +58,9 @@ public:
             std::stable_partition(children.begin(), children.end(), [](const auto& child) {
                 return child.first.stream != events::ChildStream::tail;
             });
-            for (auto child = children.rbegin(); child != children.rend(); ++child) {
-                stack.push_back({{child->first.id, child->first.symbol, child->first.shape, {}},
-                                 child->second});
+            std::reverse(children.begin(), children.end());
+            for (const auto& [child, tag] : children) {
+                stack.push_back({{child.id, child.symbol, child.shape, {}}, tag});
             }
         }
         return result_;

@@ -159,6 +159,9 @@ TEST_P(Kinds, AreFoundWhereMarkedAndNowhereElse) {
     const std::string kind = source.parent_path().filename();
     const std::optional<Marker> marker = marker_in(read_text_file(source));
     ASSERT_NE(marker.has_value(), source.filename().string().starts_with("innocent-"));
+    if (marker && kind == "divergence" && request_.engine == Engine::gpu) {
+        GTEST_SKIP() << "A GPU's trace has no branches in it.";
+    }
     request_.try_edits = marker && marker->has_edit;
     if (marker && kind == "hang") {
         request_.limits.time = std::chrono::seconds(2);

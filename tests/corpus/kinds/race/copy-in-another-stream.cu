@@ -13,7 +13,7 @@ int main() {
     cudaStream_t upload, work;
     cudaStreamCreate(&upload);
     cudaStreamCreate(&work);
-    cudaMemcpyAsync(in, host, n * sizeof(int), cudaMemcpyHostToDevice, upload); // finding: streams "`cudaMemcpyAsync` writes `in[0]`"
+    cudaMemcpyAsync(in, host, n * sizeof(int), cudaMemcpyHostToDevice, upload); // finding: streams "`cudaMemcpyAsync` writes `in["
     twice<<<1, n, 0, work>>>(in, out);
     cudaDeviceSynchronize();
     printf("%d\n", out[n - 1]);
