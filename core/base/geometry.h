@@ -85,7 +85,7 @@ struct LaunchShape {
 std::string extent_text(Dim3 extent);
 // "7", or "(3, 1)": as many coordinates as `rank`.
 std::string position_text(Dim3 position, int rank);
-// "<<<2, 128>>>", or "<<<(2, 2), (4, 4), 256>>>".
+// "<<<2, 128>>>", or "<<<dim3(2, 2), dim3(4, 4), 256>>>".
 std::string launch_text(const LaunchShape& shape);
 
 } // namespace warpglass
