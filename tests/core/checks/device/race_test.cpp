@@ -152,7 +152,7 @@ TEST_F(Race, AChildFollowsOnlyWhatCameBeforeItsLaunch) {
 
 TEST_F(Race, ReadsTooManyToListLeaveAGapOnlyIfAWriteFollows) {
     const Address table = allocate("table", 32);
-    constexpr std::uint32_t blocks = 50'000;
+    constexpr std::uint32_t blocks = 800'000;
     for (const bool writes : {false, true}) {
         launch(blocks, 1, [&](std::uint32_t number) {
             const Op first{.line = 2, .base = table, .lanes = 1};
