@@ -3,10 +3,10 @@
 
 #include "core/base/files.h"
 #include "core/base/process.h"
+#include "tests/support/engine.h"
 
 #include <nlohmann/json.hpp>
 
-#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -14,10 +14,8 @@ namespace warpglass::cli {
 
 using Arguments = std::vector<std::string>;
 
-// WARPGLASS_TEST_ENGINE=gpu runs the same tests on a real GPU.
 inline std::string test_engine() {
-    const char* chosen = std::getenv("WARPGLASS_TEST_ENGINE");
-    return chosen != nullptr ? chosen : "sim";
+    return std::string(name_of(test::engine_under_test()));
 }
 
 inline Command warpglass_command(Arguments arguments) {
