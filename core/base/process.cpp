@@ -140,6 +140,10 @@ Process::~Process() {
     }
 }
 
+bool Process::is_running() const {
+    return pid_ != 0 && !has_ended(pid_);
+}
+
 void Process::signal(int number) const {
     if (pid_ != 0) {
         kill(-pid_, number);
@@ -168,9 +172,16 @@ int Process::kill_and_reap() {
 ProcessResult Process::wait(const ProcessLimits& limits, const std::stop_token& stop,
                             const ProcessHooks& hooks) {
     // Where the kernel has no pidfd, the end is noticed at the next tick instead.
-    const int exit_signal = static_cast<int>(syscall(SYS_pidfd_open, pid_, 0));
-    std::array<pollfd, 3> watched{
-        {{output_, POLLIN, 0}, {errors_, POLLIN, 0}, {exit_signal, POLLIN, 0}}};
+    const auto exit_signal_of = [](const Process* process) {
+        return process != nullptr ? static_cast<int>(syscall(SYS_pidfd_open, process->pid_, 0))
+                                  : -1;
+    };
+    const int exit_signal = exit_signal_of(this);
+    const int companions_exit = exit_signal_of(hooks.companion);
+    std::array<pollfd, 4> watched{{{output_, POLLIN, 0},
+                                   {errors_, POLLIN, 0},
+                                   {exit_signal, POLLIN, 0},
+                                   {companions_exit, POLLIN, 0}}};
     GroupWatch group(pid_, limits);
     ProcessResult result;
     std::optional<End> cut;
@@ -185,6 +196,10 @@ ProcessResult Process::wait(const ProcessLimits& limits, const std::stop_token& 
         drain(watched[0], result.output, limits.output_bytes);
         drain(watched[1], result.errors, limits.output_bytes);
         const auto now = Clock::now();
+        if (watched[3].revents != 0) {
+            watched[3].fd = -1;
+            next_tick = now;
+        }
         if (result.output.size() + result.errors.size() > limits.output_bytes) {
             cut = End::output_limit;
             break;
@@ -217,6 +232,7 @@ ProcessResult Process::wait(const ProcessLimits& limits, const std::stop_token& 
         }
     }
     close(exit_signal);
+    close(companions_exit);
     result.code = announced ? *announced : kill_and_reap();
     result.end = cut.value_or(result.code < 0 ? End::signalled : End::exited);
     result.output.resize(std::min<std::uint64_t>(result.output.size(), limits.output_bytes));

@@ -33,6 +33,8 @@ struct ProcessLimits {
     std::uint64_t threads = 4096;
 };
 
+class Process;
+
 struct ProcessHooks {
     std::function<void()> on_tick{}; // about every 25 ms
     // If set, the process gets a moment more after this, to say where it is stuck.
@@ -40,6 +42,7 @@ struct ProcessHooks {
     // If it gives a code, the process counts as having exited with that, and is left as it is.
     std::function<std::optional<int>()> announced_exit{};
     std::function<bool()> wrote_too_much{}; // asked at each tick
+    const Process* companion = nullptr;     // its end brings a tick at once
 };
 
 struct ProcessResult {
@@ -73,6 +76,7 @@ public:
     ProcessResult wait(const ProcessLimits& limits, const std::stop_token& stop = {},
                        const ProcessHooks& hooks = {});
 
+    [[nodiscard]] bool is_running() const;
     // To all of its group.
     void signal(int number) const;
     // Kills it, and does not wait for it to be gone.

@@ -206,6 +206,7 @@ struct Progress {
     std::atomic<std::uint64_t> threads_done{0};
     std::atomic<std::uint64_t> threads_launched{0};
     std::atomic<bool> time_is_up{false};
+    std::atomic<bool> shares_cores{false}; // with another pass of the same run
 };
 
 } // namespace warpglass::events

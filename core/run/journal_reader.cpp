@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <thread>
 
 namespace warpglass::run {
 namespace {
@@ -41,18 +42,31 @@ private:
     std::uint64_t skipped_bytes_ = 0;
 };
 
-// Memory is touched only as the bytes arrive, whatever size was announced.
-std::optional<Bytes> receive(const JournalSource& source, std::size_t size) {
+// Where each piece arrives first. AMD's processors copy several times as slowly to a place a few
+// bytes further into its page than the source is, which is just where malloc puts a large array.
+struct alignas(4096) Landing {
+    std::array<std::uint8_t, 2112> skew;
+    std::array<std::uint8_t, journal_piece_bytes> piece;
+};
+
+// Whatever size was announced, memory past the largest buffer is taken only as the bytes arrive.
+std::optional<Bytes> receive(const JournalSource& source, std::size_t size,
+                             std::span<std::uint8_t> landing) {
     constexpr std::size_t most_reserved = std::size_t{128} << 20U;
+    constexpr std::size_t worth_a_thread = std::size_t{8} << 20U;
     Bytes bytes;
     bytes.reserve(std::min(size, most_reserved));
     prefer_huge_pages(bytes.data(), bytes.capacity());
+    std::jthread paver; // the program's core is idle meanwhile
+    if (size >= worth_a_thread && size <= most_reserved) {
+        paver = std::jthread(fault_pages_in, bytes.data(), size);
+    }
     while (bytes.size() < size) {
-        const std::size_t piece = std::min(size - bytes.size(), journal_piece_bytes);
-        bytes.resize(bytes.size() + piece);
-        if (!source({reinterpret_cast<char*>(&bytes[bytes.size() - piece]), piece})) {
+        const std::span piece = landing.first(std::min(size - bytes.size(), landing.size()));
+        if (!source({reinterpret_cast<char*>(piece.data()), piece.size()})) {
             return std::nullopt;
         }
+        bytes.insert(bytes.end(), piece.begin(), piece.end());
     }
     return bytes;
 }
@@ -127,13 +141,14 @@ Journalled read_journal(const JournalSource& source) {
     Journalled result;
     try {
         Places places;
+        const auto landing = std::make_unique_for_overwrite<Landing>();
         std::uint64_t left = most_journal_bytes;
         for (probe::EntryHead head; source({reinterpret_cast<char*>(&head), sizeof head});) {
             if (head.bytes >= left) {
                 throw wire::Truncated();
             }
             left -= std::min<std::uint64_t>(left, head.bytes + sizeof(Launch)); // none is free
-            std::optional<Bytes> bytes = receive(source, head.bytes);
+            std::optional<Bytes> bytes = receive(source, head.bytes, landing->piece);
             if (!bytes) { // the process was killed in the middle of an entry
                 break;
             }

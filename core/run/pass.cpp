@@ -186,6 +186,14 @@ void Pass::pause() const {
     process_->signal(SIGSTOP);
 }
 
+events::Progress& Pass::progress() const {
+    return *reinterpret_cast<events::Progress*>(progress_->bytes().data());
+}
+
+void Pass::share_cores(bool shares) const {
+    progress().shares_cores = shares;
+}
+
 std::optional<int> Pass::announced_exit() const {
     char code = 0;
     return may_linger_ && std::ifstream(folder_.path() / "exit").get(code)
@@ -193,22 +201,22 @@ std::optional<int> Pass::announced_exit() const {
                : std::nullopt;
 }
 
-PassResult Pass::finish(const Limits& limits, const std::stop_token& stop,
+PassResult Pass::finish(const Limits& limits, const std::stop_token& stop, const Pass* companion,
                         const std::function<void(const events::Progress&)>& on_progress) {
     process_->signal(SIGCONT);
-    auto& progress = *reinterpret_cast<events::Progress*>(progress_->bytes().data());
     const auto wrote_too_much = [&] {
         constexpr std::uint64_t probes_files = 2; // its notes, and its exit code
         return confine::usage_of(folder_.path())
             .exceeds({ours_.files + probes_files + limits.written_files,
                       ours_.bytes + limits.written_bytes});
     };
-    const ProcessHooks hooks{[&] { on_progress(progress); },
+    const ProcessHooks hooks{[&] { on_progress(progress()); },
                              [&](pid_t) {
-                                 progress.time_is_up = true;
+                                 progress().time_is_up = true;
                                  process_->signal(probe::time_up_signal);
                              },
-                             [this] { return announced_exit(); }, wrote_too_much};
+                             [this] { return announced_exit(); }, wrote_too_much,
+                             companion != nullptr ? &*companion->process_ : nullptr};
     ProcessResult process =
         process_->wait({limits.time, limits.memory_bytes, limits.output_bytes}, stop, hooks);
     if (process.code == -SIGXFSZ || wrote_too_much()) {

@@ -55,14 +55,18 @@ public:
     void start(const probe::Settings& settings);
     // Until `finish`.
     void pause() const;
-    // The time limit counts from here.
+    [[nodiscard]] bool is_running() const { return process_->is_running(); }
+    // Whether the simulator is to leave half of the cores to another pass. After `start`.
+    void share_cores(bool shares) const;
+    // The time limit counts from here. The end of `companion`, if any, counts as progress.
     [[nodiscard]] PassResult
-    finish(const Limits& limits, const std::stop_token& stop,
+    finish(const Limits& limits, const std::stop_token& stop, const Pass* companion,
            const std::function<void(const events::Progress&)>& on_progress);
 
     [[nodiscard]] const confine::Scratch& scratch() const { return scratch_; }
 
 private:
+    [[nodiscard]] events::Progress& progress() const;
     [[nodiscard]] std::optional<int> announced_exit() const;
 
     TemporaryFolder folder_{confine::real_path(temporary_root())};

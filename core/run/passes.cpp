@@ -32,6 +32,7 @@ void Passes::prepare(const compile::Build& build, probe::Mode mode) const {
 void Passes::give_head_start(const compile::Build& build, const probe::Settings& settings) {
     if (!reaches_out(build)) { // its files and processes would go unwatched meanwhile
         early_ = start(build, settings);
+        early_->share_cores(true);
         early_build_ = build.folder;
     }
 }
@@ -53,12 +54,19 @@ PassResult Passes::run(const compile::Build& build, const probe::Settings& setti
     const auto started = std::chrono::steady_clock::now();
     const auto elapsed = [&] { return std::chrono::steady_clock::now() - started; };
     std::unique_ptr<Pass> pass = is_early(build) ? std::move(early_) : start(build, settings);
-    PassResult result = pass->finish(limits, stop_, [&](const events::Progress& progress) {
-        if (early_ && elapsed() > std::min(longest_head_start, limits.time / 8)) {
-            early_->pause();
-        }
-        report(progress.threads_done, progress.threads_launched);
-    });
+    pass->share_cores(early_ != nullptr);
+    PassResult result =
+        pass->finish(limits, stop_, early_.get(), [&](const events::Progress& progress) {
+            if (early_ && (elapsed() > std::min(longest_head_start, limits.time / 8) ||
+                           !early_->is_running())) {
+                early_->pause();
+                pass->share_cores(false);
+            }
+            report(progress.threads_done, progress.threads_launched);
+        });
+    if (early_) {
+        early_->share_cores(false);
+    }
     if (stage == Progress::Stage::running) {
         if (request_.writes_files && result.process.end != ProcessResult::End::file_limit) {
             result.written_files = pass->scratch().written_files(limits.written_bytes);
@@ -67,6 +75,9 @@ PassResult Passes::run(const compile::Build& build, const probe::Settings& setti
     }
     if (settings.may_linger) {
         finished_.push_back(std::move(pass));
+    } else { // removing its folders can wait for the disk
+        leaving_.push_back(
+            std::async(std::launch::async, [gone = std::move(pass)]() mutable { gone.reset(); }));
     }
     spdlog::debug("pass in mode {} of {} took {:.1f} ms, and ended with {}",
                   static_cast<int>(settings.mode), build.folder.filename().string(),

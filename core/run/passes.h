@@ -3,6 +3,8 @@
 
 #include "core/run/job.h"
 
+#include <future>
+
 namespace warpglass::run {
 
 class Passes {
@@ -41,6 +43,7 @@ private:
     std::unique_ptr<Pass> early_;
     std::filesystem::path early_build_;
     std::vector<std::unique_ptr<Pass>> finished_; // see Settings::may_linger
+    std::vector<std::future<void>> leaving_;
 };
 
 } // namespace warpglass::run

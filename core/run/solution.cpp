@@ -21,7 +21,7 @@ std::vector<SolutionLaunch> solution_launches(const compile::Toolkit& toolkit,
         Pass pass(pass_command(toolkit, build, solution, {}, shapes.mode));
         pass.start(shapes);
         for (const Launch& launch :
-             pass.finish(request.limits, stop, [](const events::Progress&) {}).launches) {
+             pass.finish(request.limits, stop, nullptr, [](const events::Progress&) {}).launches) {
             launches.push_back({launch.kernel, launch.shape});
         }
     }

@@ -145,8 +145,8 @@ void GridRun::run_blocks(std::uint64_t most_resident) {
             ended = 0;
         } else if (machine_.time_is_up()) {
             throw Halt{{.kind = events::DeviceFault::Kind::interrupted, .grid = machine_.grid.id}};
-        } else if (waiting == 0 && cores_ > 1 && position_ >= next_parallel_position_ &&
-                   blocks - position_ > 1 &&
+        } else if (waiting == 0 && machine_.share_of(cores_) > 1 &&
+                   position_ >= next_parallel_position_ && blocks - position_ > 1 &&
                    size_.time_for(blocks - position_) >= least_parallel_time) {
             try_in_parallel();
         } else {

@@ -38,6 +38,12 @@ struct Machine {
     [[nodiscard]] std::uint64_t wave_blocks() const {
         return std::max(setup.profile.multiprocessors, 1U);
     }
+    // Blocks cost less in turn than ahead of it, so two passes do best with half of the cores each.
+    [[nodiscard]] unsigned share_of(unsigned cores) const {
+        const bool shares = setup.progress != nullptr &&
+                            setup.progress->shares_cores.load(std::memory_order_relaxed);
+        return shares ? (cores + 1) / 2 : cores;
+    }
     [[nodiscard]] bool time_is_up() const {
         return setup.progress != nullptr &&
                setup.progress->time_is_up.load(std::memory_order_relaxed);

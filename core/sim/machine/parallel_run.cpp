@@ -56,7 +56,12 @@ std::uint64_t ParallelRun::run_from(std::uint64_t position, const BatchSize& siz
     next_position_ = committed_position_ = position;
     turn_ = next_ticket_ = 0;
     abandoned_ = false;
-    workers_.run([this](unsigned core) { work(core); });
+    cores_ = machine_.share_of(workers_.count());
+    workers_.run([this](unsigned core) {
+        if (core < cores_) {
+            work(core);
+        }
+    });
     for (const auto& batch : batches_) {
         if (std::exchange(batch->state, Batch::State::free) != Batch::State::free) {
             batch->block.discard();
@@ -67,14 +72,15 @@ std::uint64_t ParallelRun::run_from(std::uint64_t position, const BatchSize& siz
 
 bool ParallelRun::claim(Batch& batch) {
     const std::uint64_t left = machine_.grid.shape.grid.count() - next_position_;
-    if (left == 0 || abandoned_ || machine_.time_is_up()) {
+    if (left == 0 || abandoned_ || machine_.time_is_up() ||
+        cores_ != machine_.share_of(workers_.count())) {
         return false;
     }
     batch.state = Batch::State::running;
     batch.ticket = next_ticket_++;
     batch.first_unseen = turn_;
     batch.begin = next_position_;
-    batch.end = next_position_ += std::min(size_.blocks(), (left - 1) / workers_.count() + 1);
+    batch.end = next_position_ += std::min(size_.blocks(), (left - 1) / cores_ + 1);
     under_way_[batch.ticket % under_way_.size()] = &batch;
     return true;
 }

@@ -50,6 +50,7 @@ private:
 
     Machine& machine_;
     Workers workers_;
+    unsigned cores_ = 0; // of the workers, in this attempt
     // Each core has several, so that it need not wait for its turn after each batch.
     std::vector<std::unique_ptr<Batch>> batches_;
     std::vector<Overlay::Footprint> footprints_; // of the latest commits, by ticket

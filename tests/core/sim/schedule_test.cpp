@@ -4,6 +4,7 @@
 #include "tests/support/sanitized.h"
 
 #include <set>
+#include <thread>
 
 namespace warpglass::sim::test {
 namespace {
@@ -44,6 +45,26 @@ TEST_P(OnAnyCores, TheOutcomeIsThatOfOne) {
             EXPECT_TRUE(parallel.log.lines == serial.log.lines) << cores << " cores, seed " << seed;
         }
     }
+}
+
+TEST_P(OnAnyCores, CoresMayBeTakenAndGivenBackAtAnyTime) {
+    Trial trial = trial_with(0);
+    const Outcome serial = run(trial);
+    events::Progress progress;
+    progress.shares_cores = true;
+    trial.progress = &progress;
+    trial.cores = 2;
+    EXPECT_EQ(run(trial).log.observers, serial.log.observers) << "its half is one core";
+
+    const std::jthread other_pass([&](const std::stop_token& stop) {
+        for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+            progress.shares_cores = !progress.shares_cores;
+        }
+    });
+    trial.cores = 4;
+    const Outcome shared = run(trial);
+    EXPECT_TRUE(shared.out == serial.out);
+    EXPECT_TRUE(shared.log.lines == serial.log.lines);
 }
 
 // Elsewhere the two meet only in the learner's process, where no sanitizer of ours can watch them.

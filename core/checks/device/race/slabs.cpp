@@ -1,5 +1,7 @@
 #include "core/checks/device/race/slabs.h"
 
+#include "core/base/huge_pages.h"
+
 #include <sys/mman.h>
 
 #include <new>
@@ -23,7 +25,6 @@ void* Slabs::take(std::size_t bytes) {
 }
 
 void Slabs::add_slab() {
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
     constexpr std::size_t small_slabs = 4;
     const bool huge = slabs_.size() >= small_slabs;
     left_ = huge ? 8 * huge_page : small_bytes;
