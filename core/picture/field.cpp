@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 namespace warpglass::picture {
 namespace {
@@ -48,42 +49,52 @@ constexpr Depth in_ink = 1;
 constexpr Depth in_paper = 2;
 constexpr Depth inside = 3;
 
-Depth depth_of(bool past_edge, bool past_ink, bool past_paper) {
-    return !past_edge ? outside : (!past_ink ? in_ink : (!past_paper ? in_paper : inside));
+// These loops have no branches, so that the compiler can take many pixels at a time.
+
+// From left to right only. `wrong` reaches three strokes past each end.
+std::vector<Depth> depths_along(const std::vector<std::uint8_t>& wrong, int stroke) {
+    const std::size_t ink = 2 * stroke;
+    const std::size_t rim = 3 * stroke;
+    std::vector<Depth> depths(wrong.size() - 2 * rim);
+    const std::uint8_t* from = wrong.data();
+    for (Depth& depth : depths) {
+        const auto past_ink = from[rim] & from[rim - ink] & from[rim + ink];
+        depth = static_cast<Depth>(from[rim] + past_ink + (past_ink & from[0] & from[2 * rim]));
+        ++from;
+    }
+    return depths;
 }
 
-// A row of pixels, the rows one stroke of ink and of paper above and below it, and the stripes.
+// A row of pixels, and the rows one stroke of ink and of paper above and below it.
 struct DepthRows {
     const Depth* own;
     const Depth* ink_above;
     const Depth* ink_below;
     const Depth* paper_above;
     const Depth* paper_below;
-    const Depth* stripes;
+
+    bool operator==(const DepthRows&) const = default;
 };
 
-// It has no branches, so that the compiler can take many pixels at a time.
-void mark_row(const DepthRows& rows, const FieldWindow& window, std::span<Rgb> pixels) {
-    constexpr std::size_t batch = 64;
+void join_depths(const DepthRows rows, std::span<Depth> joined) {
+    for (std::size_t x = 0; x < joined.size(); ++x) {
+        const Depth by_ink =
+            std::min(rows.ink_above[x], rows.ink_below[x]) == outside ? in_ink : inside;
+        const Depth by_paper =
+            std::min(rows.paper_above[x], rows.paper_below[x]) == outside ? in_paper : inside;
+        joined[x] = std::min(std::min(by_ink, by_paper), rows.own[x]);
+    }
+}
+
+void mark_row(const Depth* edges, const Depth* stripes, const FieldWindow& window,
+              std::span<Rgb> pixels) {
     const Rgb ink = window.ink;
     const Rgb paper = window.paper;
-    std::array<Depth, batch> depths{};
-    for (std::size_t first = 0; first < pixels.size(); first += batch) {
-        const std::size_t length = std::min(batch, pixels.size() - first);
-        for (std::size_t at = 0; at < length; ++at) {
-            const std::size_t x = first + at;
-            const Depth by_ink =
-                std::min(rows.ink_above[x], rows.ink_below[x]) == outside ? in_ink : inside;
-            const Depth by_paper =
-                std::min(rows.paper_above[x], rows.paper_below[x]) == outside ? in_paper : inside;
-            const Depth edge = std::min(std::min(by_ink, by_paper), rows.own[x]);
-            const Depth stripe = rows.stripes[x];
-            depths[at] = edge == inside ? stripe : edge;
-        }
-        for (std::size_t at = 0; at < length; ++at) {
-            const Rgb unless_ink = depths[at] == in_paper ? paper : pixels[first + at];
-            pixels[first + at] = depths[at] == in_ink ? ink : unless_ink;
-        }
+    for (std::size_t x = 0; x < pixels.size(); ++x) {
+        const Depth stripe = stripes[x];
+        const Depth depth = edges[x] == inside ? stripe : edges[x];
+        const Rgb unless_ink = depth == in_paper ? paper : pixels[x];
+        pixels[x] = depth == in_ink ? ink : unless_ink;
     }
 }
 
@@ -234,12 +245,20 @@ void Field::render(const FieldWindow& window, std::span<Rgb> pixels) const {
     const Level& level = levels_[number];
     const std::vector<std::uint64_t> columns =
         cells_along(window.left, window.width, window.zoom, number, levels_.front().columns);
+    const Rgb blank = window.blank;
+    const Rgb paper = window.paper;
     Rgb* pixel = pixels.data();
+    std::optional<std::uint64_t> row_above;
     for (const std::uint64_t row :
          cells_along(window.top, window.height, window.zoom, number, levels_.front().rows)) {
+        if (std::exchange(row_above, row) == row) {
+            pixel = std::copy_n(pixel - window.width, window.width, pixel);
+            continue;
+        }
+        const std::span<const std::uint32_t> cells = level.row(row);
         for (const std::uint64_t column : columns) {
-            const std::uint32_t cell = level.at(column, row);
-            const Rgb empty = (cell & exists_flag) != 0 ? window.blank : window.paper;
+            const std::uint32_t cell = column < cells.size() ? cells[column] : 0;
+            const Rgb empty = (cell & exists_flag) != 0 ? blank : paper;
             *pixel++ = (cell & number_flag) != 0 ? opaque | cell : empty;
         }
     }
@@ -265,27 +284,31 @@ void Field::hatch(const FieldWindow& window, std::span<Rgb> pixels) const {
                     levels_.front().rows, smallest_mark * stroke / 2.0);
     // For each row of cells in view, how far inside a wrong stretch each pixel of it lies.
     std::map<std::uint64_t, std::vector<Depth>> depths;
+    std::vector<std::uint8_t> wrong(columns.size());
     for (const std::uint64_t row : rows) {
-        if (const auto [entry, is_new] = depths.try_emplace(row, window.width); is_new) {
-            const auto wrong = [&](int x) {
-                return (level.at(columns[x + rim], row) & wrong_flag) != 0;
-            };
-            for (int x = 0; x < window.width; ++x) {
-                entry->second[x] =
-                    depth_of(wrong(x), wrong(x - 2 * stroke) && wrong(x + 2 * stroke),
-                             wrong(x - rim) && wrong(x + rim));
-            }
+        if (!depths.contains(row)) {
+            const std::span<const std::uint32_t> cells = level.row(row);
+            std::ranges::transform(columns, wrong.begin(), [cells](std::uint64_t column) {
+                return column < cells.size() && (cells[column] & wrong_flag) != 0;
+            });
+            depths[row] = depths_along(wrong, stroke);
         }
     }
     std::vector<Depth> stripes(window.width + window.height);
     for (std::size_t along = 0; along < stripes.size(); ++along) {
         const std::size_t stripe = along / stroke % stripe_pitch;
-        stripes[along] = depth_of(true, stripe >= 2, stripe >= 3);
+        stripes[along] = stripe < 2 ? in_ink : (stripe < 3 ? in_paper : inside);
     }
+    std::vector<Depth> edges(window.width);
+    DepthRows joined{};
     for (int y = 0; y < window.height; ++y) {
         const auto row = [&](int down) { return depths[rows[y + rim + down]].data(); };
-        mark_row({row(0), row(-2 * stroke), row(2 * stroke), row(-rim), row(rim), &stripes[y]},
-                 window, pixels.subspan(static_cast<std::size_t>(y) * window.width, window.width));
+        const DepthRows around{row(0), row(-2 * stroke), row(2 * stroke), row(-rim), row(rim)};
+        if (std::exchange(joined, around) != around) {
+            join_depths(around, edges);
+        }
+        mark_row(edges.data(), &stripes[y], window,
+                 pixels.subspan(static_cast<std::size_t>(y) * window.width, window.width));
     }
 }
 

@@ -75,6 +75,11 @@ private:
         [[nodiscard]] std::uint32_t at(std::uint64_t column, std::uint64_t row) const {
             return column < columns && row < rows ? cells[row * columns + column] : 0;
         }
+        // Empty past the last.
+        [[nodiscard]] std::span<const std::uint32_t> row(std::uint64_t number) const {
+            return number < rows ? std::span(cells).subspan(number * columns, columns)
+                                 : std::span<const std::uint32_t>();
+        }
         [[nodiscard]] Level halved() const;
     };
 

@@ -130,13 +130,15 @@ std::vector<LegendEntry> FieldMap::legend() const {
 void FieldMap::paint_pixels(QPainter& painter) const {
     const double ratio = std::max(1.0, painter.deviceTransform().m11());
     const QRectF area = drawn_area();
-    QImage image((area.size() * ratio).toSize(), QImage::Format_RGB32);
-    field_.render({origin_.x() * ratio, origin_.y() * ratio, side_ * ratio, image.width(),
-                   image.height(), qRound(ratio), theme().card.rgb(), theme().border.rgb(),
+    if (const QSize size = (area.size() * ratio).toSize(); pixels_.size() != size) {
+        pixels_ = QImage(size, QImage::Format_RGB32);
+    }
+    field_.render({origin_.x() * ratio, origin_.y() * ratio, side_ * ratio, pixels_.width(),
+                   pixels_.height(), qRound(ratio), theme().card.rgb(), theme().border.rgb(),
                    theme().wrong.rgb()},
-                  {reinterpret_cast<picture::Rgb*>(image.bits()),
-                   static_cast<std::size_t>(image.width()) * image.height()});
-    painter.drawImage(QRectF(area.topLeft(), QSizeF(image.size()) / ratio), image);
+                  {reinterpret_cast<picture::Rgb*>(pixels_.bits()),
+                   static_cast<std::size_t>(pixels_.width()) * pixels_.height()});
+    painter.drawImage(QRectF(area.topLeft(), QSizeF(pixels_.size()) / ratio), pixels_);
 }
 
 void FieldMap::paint_cell(QPainter& painter, std::uint64_t column, std::uint64_t row) const {

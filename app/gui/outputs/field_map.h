@@ -3,6 +3,8 @@
 
 #include "app/gui/outputs/value_drawing.h"
 
+#include <QImage>
+
 namespace warpglass::gui {
 
 class FieldMap : public ValueDrawing {
@@ -39,7 +41,8 @@ private:
     QSizeF room_;
     QPointF rulers_;
     QPointF origin_;
-    double side_ = 1; // of a cell
+    double side_ = 1;       // of a cell
+    mutable QImage pixels_; // fresh pages would cost more than filling them
 };
 
 } // namespace warpglass::gui

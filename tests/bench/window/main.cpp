@@ -56,7 +56,7 @@ double thread_milliseconds() {
 double quickest_frame(Canvas& view) {
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QImage screen(view.size(), QImage::Format_RGB32);
-    std::array<double, 3> frames{};
+    std::array<double, 7> frames{};
     for (double& frame : frames) {
         const double start = thread_milliseconds();
         view.render(&screen);
@@ -119,46 +119,61 @@ void measure_values(ValuesPanel& panel, FrameCosts& costs) {
     }
 }
 
-FrameCosts measure(Shell& shell, int side) {
-    Workbench& workbench = shell.workbench();
-    workbench.set_parameter("side", std::to_string(side));
-    workbench.run();
-    wait_while([&] { return workbench.busy(); });
-    const Launch* launch = shell.inspection().launch();
-    if (launch == nullptr || launch->shape.threads() != static_cast<std::uint64_t>(side) * side ||
-        shell.values().view()->series().values.wrong.empty()) {
-        throw std::runtime_error("the program did not run as it should");
-    }
-    // A second run, for detail, would change the recording under the measurements.
-    QObject::disconnect(&shell.inspection(), &Inspection::detail_wanted, nullptr, nullptr);
-    // A slow spell of the machine can outlast one view's frames, so all are gone through again.
-    FrameCosts least;
-    for (int round = 0; round < 4; ++round) {
-        FrameCosts costs;
-        measure_grid(shell, costs);
-        measure_values(shell.values(), costs);
-        for (std::size_t row = 0; row < least.size(); ++row) {
-            FrameCost& cost = costs[row].second;
-            cost.whole = std::min(cost.whole, least[row].second.whole);
-            cost.dearest = std::min(cost.dearest, least[row].second.dearest);
+// A window on a finished run, and the least that each of its views has cost.
+class Subject {
+public:
+    Subject(int side, bool flat) {
+        window_.resize(1920, 1080);
+        window_.show();
+        Shell& shell = window_.shell();
+        Workbench& workbench = shell.workbench();
+        workbench.open(Document::of_files({WARPGLASS_BENCH_FOLDER "/frames.cu"}));
+        workbench.set_options({.engine = Engine::sim});
+        workbench.set_parameter("flat", flat ? "1" : "0");
+        workbench.set_parameter("side", std::to_string(side));
+        workbench.set_expected({{"out", expect::Formula{"i % 1000"}}});
+        workbench.run();
+        wait_while([&] { return workbench.busy(); });
+        const Launch* launch = shell.inspection().launch();
+        if (launch == nullptr ||
+            launch->shape.threads() != static_cast<std::uint64_t>(side) * side ||
+            shell.values().view()->series().values.wrong.empty()) {
+            throw std::runtime_error("the program did not run as it should");
         }
-        least = std::move(costs);
+        // A second run, for detail, would change the recording under the measurements.
+        QObject::disconnect(&shell.inspection(), &Inspection::detail_wanted, nullptr, nullptr);
     }
-    return least;
-}
+
+    [[nodiscard]] const FrameCosts& least() const { return least_; }
+
+    void measure() {
+        FrameCosts costs;
+        measure_grid(window_.shell(), costs);
+        measure_values(window_.shell().values(), costs);
+        for (std::size_t row = 0; row < least_.size(); ++row) {
+            FrameCost& cost = costs[row].second;
+            cost.whole = std::min(cost.whole, least_[row].second.whole);
+            cost.dearest = std::min(cost.dearest, least_[row].second.dearest);
+        }
+        least_ = std::move(costs);
+    }
+
+private:
+    MainWindow window_{Workbench::Saving::off};
+    FrameCosts least_;
+};
 
 // Returns the largest ratio.
 double compare_sizes(bool flat) {
-    MainWindow window(Workbench::Saving::off);
-    window.resize(1920, 1080);
-    window.show();
-    Workbench& workbench = window.workbench();
-    workbench.open(Document::of_files({WARPGLASS_BENCH_FOLDER "/frames.cu"}));
-    workbench.set_options({.engine = Engine::sim});
-    workbench.set_parameter("flat", flat ? "1" : "0");
-    workbench.set_expected({{"out", expect::Formula{"i % 1000"}}});
-    const FrameCosts few = measure(window.shell(), 64);
-    const FrameCosts many = measure(window.shell(), 4096);
+    Subject small_run(64, flat);
+    Subject large_run(4096, flat);
+    // They take turns, so that a slow spell of the machine falls on both.
+    for (int round = 0; round < 4; ++round) {
+        small_run.measure();
+        large_run.measure();
+    }
+    const FrameCosts& few = small_run.least();
+    const FrameCosts& many = large_run.least();
 
     std::printf("\n%-22s %25s %27s\n", flat ? "1D launch" : "2D launch", "all in view, ms",
                 "dearest zoom, ms");
@@ -186,6 +201,7 @@ int main(int count, char** arguments) {
     qputenv("XDG_CONFIG_HOME", home.path().c_str());
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("XDG_STATE_HOME", home.path().c_str());
+    qputenv("QT_LOGGING_RULES", "default.warning=false"); // offscreen warns at each layout
     run::start_logging(false);
     const QApplication application(count, arguments);
     std::setlocale(LC_NUMERIC, "C");
