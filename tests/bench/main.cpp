@@ -123,19 +123,35 @@ void measure_largest_lesson(run::Runner& runner) {
                recording.gaps.empty() ? "all" : "partly");
 }
 
-// One core and two take turns, so that a change in the machine's speed falls on both.
+// Two pieces of work take turns, so that a change in the machine's speed falls on both. A shared
+// machine only ever adds to a time, so the least of each counts.
+std::pair<double, double> least_in_turns(const std::function<double()>& first,
+                                         const std::function<double()>& second) {
+    std::pair least{HUGE_VAL, HUGE_VAL};
+    for (int turn = 0; turn < 9; ++turn) {
+        least.first = std::min(least.first, first());
+        least.second = std::min(least.second, second());
+    }
+    return least;
+}
+
 double gain_from_second_core(run::Runner& runner, const std::string& kernel, int size) {
     const auto on_cores = [&](int cores) {
         const CoreLimit limit(cores);
         return simulator_seconds(runner, kernel, size, 1);
     };
-    on_cores(2);
-    std::vector<double> gains(5);
-    for (double& gain : gains) {
-        gain = on_cores(1);
-        gain /= on_cores(2);
-    }
-    return median(gains);
+    const auto [one, two] =
+        least_in_turns([&] { return on_cores(1); }, [&] { return on_cores(2); });
+    return one / two;
+}
+
+double cost_of_ten_times(run::Runner& runner, const std::string& kernel) {
+    const auto on = [&](int size) {
+        return [&runner, &kernel, size] { return simulator_seconds(runner, kernel, size, 1); };
+    };
+    const double start_up = least_in_turns(on(256), on(256)).first;
+    const auto [small, large] = least_in_turns(on(1 << 20), on(10 << 20));
+    return (large - start_up) / (small - start_up);
 }
 
 void measure_scaling(run::Runner& runner) {
@@ -147,11 +163,9 @@ void measure_scaling(run::Runner& runner) {
                    verdict("1.7", gain >= 1.7));
     }
     for (const char* kernel : {"square", "reduction"}) {
-        const double start_up = simulator_seconds(runner, kernel, 256);
-        const double small = simulator_seconds(runner, kernel, 1 << 19) - start_up;
-        const double large = simulator_seconds(runner, kernel, 10 << 19, 3) - start_up;
-        fmt::print("Ten times the threads, {}: {:.1f} times the time {}\n", kernel, large / small,
-                   verdict("12", large / small <= 12));
+        const double cost = cost_of_ten_times(runner, kernel);
+        fmt::print("Ten times the threads, {}: {:.1f} times the time {}\n", kernel, cost,
+                   verdict("12", cost <= 12));
     }
     measure_largest_lesson(runner);
 }

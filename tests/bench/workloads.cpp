@@ -87,17 +87,17 @@ void mandelbrot(int n, const float*, float* out) {
 
 std::vector<Workload> workloads() {
     return {
-        {"square", 3'145'728, 1, [](int n) { return counting(n) + unwritten(n); }, square},
-        {"matrix_product", 160, 2,
+        {"square", 2'359'296, 1, [](int n) { return counting(n) + unwritten(n); }, square},
+        {"matrix_product", 144, 2,
          [](int n) { return counting(n * n) + counting(n * n) + unwritten(n * n) + scalar(n); },
          matrix_product},
-        {"reduction", 458'752, 1, [](int n) { return counting(n) + unwritten(n / 256); },
+        {"reduction", 368'640, 1, [](int n) { return counting(n) + unwritten(n / 256); },
          reduction},
-        {"histogram", 1'310'720, 1,
-         [](int n) { return counting(n, "uint") + counting(256, "uint"); }, histogram},
-        {"stencil", 1120, 2, [](int n) { return counting(n * n) + unwritten(n * n) + scalar(n); },
+        {"histogram", 917'504, 1, [](int n) { return counting(n, "uint") + counting(256, "uint"); },
+         histogram},
+        {"stencil", 944, 2, [](int n) { return counting(n * n) + unwritten(n * n) + scalar(n); },
          stencil},
-        {"mandelbrot", 432, 2, [](int n) { return unwritten(n * n) + scalar(n); }, mandelbrot},
+        {"mandelbrot", 320, 2, [](int n) { return unwritten(n * n) + scalar(n); }, mandelbrot},
     };
 }
 
