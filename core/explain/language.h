@@ -11,6 +11,9 @@ namespace warpglass::explain {
 // One of the texts' phrases, filled in.
 [[nodiscard]] std::string phrase(const std::string& name, const Facts& facts = {});
 
+// An error, a remark or a label, which the layers below write in English.
+[[nodiscard]] std::string translated(const std::string& message);
+
 // From now on each text comes from the first of these ("de_AT", "de") that has it, or else is
 // English. Throws InputError for a translation that is not in the format, and then changes nothing.
 void use_languages(const std::vector<std::string>& languages);

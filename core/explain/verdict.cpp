@@ -129,7 +129,7 @@ std::string wrong_values_headline(const Tally& values) {
 }
 
 Verdict verdict_of_unfinished(const Recording& recording) {
-    const std::string detail = detail_sentence(recording.status_detail);
+    const std::string detail = detail_sentence(translated(recording.status_detail));
     if (recording.status == Status::compile_error) {
         const SourceLine line =
             recording.findings.empty() ? SourceLine{} : recording.findings[0].line;

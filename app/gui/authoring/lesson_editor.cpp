@@ -157,7 +157,7 @@ void LessonEditor::add_file() {
         files_->synchronise();
         files_->show_line(path, 1);
     } catch (const InputError& error) {
-        emit notice(qt_text(error.what()));
+        emit notice(message_text(error.what()));
     }
 }
 

@@ -125,7 +125,7 @@ bool LessonFiles::synchronise() {
         on_disk = read_folder();
         write_edits(on_disk);
     } catch (const InputError& error) {
-        emit trouble(qt_text(error.what()));
+        emit trouble(message_text(error.what()));
         return false;
     }
     watch();

@@ -121,7 +121,7 @@ void LessonPreview::show_step(const CodeEditor& markdown) {
         step_->show_step(step, {.hints = step.hints.size(), .answered = true});
         pages_->setCurrentWidget(step_);
     } catch (const InputError& error) {
-        show_html(tr("Preview"), qt_text(error.what()).toHtmlEscaped());
+        show_html(tr("Preview"), message_text(error.what()).toHtmlEscaped());
     }
 }
 
@@ -182,7 +182,7 @@ void LessonPreview::show_run(const Recording& recording) {
                               CodeEditor::Note{finding.severity, prose_text(finding.title)});
         }
     }
-    show_html(qt_text(running_ + " · " + engine_label(recording)), html);
+    show_html(qt_text(running_ + " · ") + message_text(engine_label(recording)), html);
     if (CodeEditor* program = files_.editor_of(running_)) {
         program->set_notes(notes);
     }

@@ -131,7 +131,7 @@ void NewLessonDialog::accept() {
         QDialog::accept();
         emit made(folder);
     } catch (const InputError& error) {
-        problem_->setText(qt_text(error.what()));
+        problem_->setText(message_text(error.what()));
     }
 }
 

@@ -127,7 +127,7 @@ void PacksDialog::remove_selected() {
         say(tr("%1 is removed.").arg(title));
         follow_change(doomed.id);
     } catch (const InputError& error) {
-        say(qt_text(error.what()), true);
+        say(message_text(error.what()), true);
     }
 }
 

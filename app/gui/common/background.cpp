@@ -1,5 +1,7 @@
 #include "app/gui/common/background.h"
 
+#include "app/gui/common/text.h"
+
 #include <utility>
 
 namespace warpglass::gui {
@@ -37,7 +39,7 @@ void Background::begin(std::function<std::function<void()>(const std::stop_token
         try {
             finish = work(stop);
         } catch (const std::exception& error) {
-            finish = [this, reason = QString::fromUtf8(error.what())] { emit failed(reason); };
+            finish = [this, reason = message_text(error.what())] { emit failed(reason); };
         }
         tell(stop, [this, finish] {
             busy_ = false;

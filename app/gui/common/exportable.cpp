@@ -184,7 +184,7 @@ void Exportable::ask_to_save() const {
         save(std_path(dialog.selectedFiles().value(0)));
     } catch (const InputError& error) {
         QMessageBox::warning(view_->window(), tr("The Picture Was Not Saved"),
-                             plain_tip(qt_text(error.what())));
+                             plain_tip(message_text(error.what())));
     }
 }
 

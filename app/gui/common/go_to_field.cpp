@@ -35,7 +35,7 @@ GoToField::GoToField(const char* name, const QString& purpose, QWidget& view,
             go(field_->text());
             leave();
         } catch (const InputError& error) {
-            problem_->setText(qt_text(error.what()));
+            problem_->setText(message_text(error.what()));
             problem_->show();
             field_->setAccessibleDescription(problem_->text());
         }

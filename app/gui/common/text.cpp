@@ -1,5 +1,7 @@
 #include "app/gui/common/text.h"
 
+#include "core/explain/language.h"
+
 #include "app/gui/theme/theme.h"
 
 #include <QFile>
@@ -11,6 +13,10 @@ namespace warpglass::gui {
 
 QString qt_text(std::string_view utf8) {
     return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+QString message_text(const std::string& english) {
+    return qt_text(explain::translated(english));
 }
 
 QString qt_path(const std::filesystem::path& path) {

@@ -10,11 +10,14 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace warpglass::gui {
 
 [[nodiscard]] QString qt_text(std::string_view utf8);
+// An error or a label of the core's, in the user's language.
+[[nodiscard]] QString message_text(const std::string& english);
 [[nodiscard]] QString qt_path(const std::filesystem::path& path);
 [[nodiscard]] std::filesystem::path std_path(const QString& path);
 

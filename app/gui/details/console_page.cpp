@@ -2,6 +2,7 @@
 
 #include "app/gui/common/text.h"
 #include "app/gui/theme/theme.h"
+#include "core/explain/language.h"
 
 namespace warpglass::gui {
 
@@ -31,7 +32,7 @@ void ConsolePage::refresh() {
     add_printed(recording->standard_output, theme().text);
     add_printed(recording->standard_error, theme().wrong);
     if (recording->status != Status::finished && !recording->status_detail.empty()) {
-        add('[' + prose_text(recording->status_detail) + ']', theme().muted);
+        add('[' + prose_text(explain::translated(recording->status_detail)) + ']', theme().muted);
     } else if (recording->exit_code) {
         add(tr("[exit code %1]").arg(*recording->exit_code), theme().muted);
     }

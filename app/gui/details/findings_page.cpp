@@ -4,6 +4,7 @@
 #include "app/gui/details/links.h"
 #include "app/gui/shell/shell.h"
 #include "app/gui/theme/theme.h"
+#include "core/explain/language.h"
 
 #include <QAbstractTextDocumentLayout>
 
@@ -98,10 +99,10 @@ QString caveats_html(const Recording& recording) {
     }
     for (const std::string& gap : recording.gaps) {
         html += quiet_paragraph("<b>" + FindingsPage::tr("Checked only in part.") + "</b> " +
-                                prose_html(gap));
+                                prose_html(explain::translated(gap)));
     }
     for (const std::string& remark : recording.remarks) {
-        html += quiet_paragraph(prose_html(remark));
+        html += quiet_paragraph(prose_html(explain::translated(remark)));
     }
     return html;
 }
@@ -215,7 +216,7 @@ QString FindingsPage::findings_html(const Recording& recording) const {
     } else if (shown == 0 && !recording.checks_pending) {
         html += finding_paragraph(recording.status == Status::finished
                                       ? tr("The checks found no fault in this run.")
-                                      : prose_html(recording.status_detail));
+                                      : prose_html(explain::translated(recording.status_detail)));
     }
     return inspection_.revealed() ? html + output_remarks_html(recording) : html;
 }

@@ -65,7 +65,7 @@ void ExperimentPage::start_or_stop() {
     try {
         start();
     } catch (const InputError& error) {
-        say(qt_text(error.what()), true);
+        say(message_text(error.what()), true);
     }
 }
 

@@ -254,7 +254,7 @@ void SweepPage::load(double value) {
         workbench().set_parameter(swept_, experiment::sweep_text(value));
         workbench().run();
     } catch (const InputError& error) {
-        say(qt_text(error.what()), true);
+        say(message_text(error.what()), true);
     }
 }
 

@@ -143,7 +143,7 @@ void PlaceDialog::attempt(void (PlaceDialog::*action)()) {
     try {
         (this->*action)();
     } catch (const InputError& error) {
-        say(qt_text(error.what()), "wrong");
+        say(message_text(error.what()), "wrong");
     }
 }
 

@@ -33,7 +33,7 @@ std::vector<remote::Place> Places::remembered() const {
     try {
         return remote::remembered_places();
     } catch (const InputError& error) {
-        emit workbench_.notice(qt_text(error.what()));
+        emit workbench_.notice(message_text(error.what()));
         return {};
     }
 }

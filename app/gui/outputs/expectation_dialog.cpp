@@ -77,7 +77,7 @@ void ExpectationDialog::use_formula() {
         expect::check_formula(formula);
         use(expect::Expected{name_, formula});
     } catch (const InputError& error) {
-        problem_->setText(qt_text(error.what()));
+        problem_->setText(message_text(error.what()));
     }
 }
 

@@ -79,9 +79,9 @@ private:
             set_tone(field_, "");
         } catch (const InputError& error) {
             set_tone(field_, "wrong");
-            field_->setAccessibleDescription(qt_text(error.what()));
+            field_->setAccessibleDescription(message_text(error.what()));
             QToolTip::showText(field_->mapToGlobal(field_->rect().bottomLeft()),
-                               plain_tip(qt_text(error.what())), field_);
+                               plain_tip(message_text(error.what())), field_);
         }
     }
 
@@ -166,7 +166,7 @@ void ParameterBar::start_over() {
                 try {
                     workbench_.choose_preset(preset);
                 } catch (const InputError& error) {
-                    emit workbench_.notice(qt_text(error.what()));
+                    emit workbench_.notice(message_text(error.what()));
                 }
             });
         }

@@ -121,7 +121,7 @@ void Lecture::show_scene(std::size_t position, Outcome outcome) {
     try {
         load_recording_of(class_->run_of(shown));
     } catch (const InputError& error) {
-        problem = qt_text(error.what());
+        problem = message_text(error.what());
     }
     open_scene(recording_ == nullptr,
                !shown.points.empty() || (!shown.question.empty() && outcome != Outcome::shown));
@@ -187,7 +187,7 @@ void Lecture::open_scene(bool live, bool veiled) {
         }
         document = live ? live_document() : replay_document();
     } catch (const InputError& error) {
-        problem = tr("This scene cannot be shown: %1.").arg(qt_text(error.what()));
+        problem = tr("This scene cannot be shown: %1.").arg(message_text(error.what()));
     }
     remember_document();
     document.title = qt_text(open_class()->title);

@@ -46,9 +46,10 @@ QString Preparation::rehearse(const scenes::Class& lecture, const lesson::Librar
                    : tr("Not all of the class is ready. %1").arg(problems.join("; "));
     } catch (const Unavailable& error) {
         return tr("Recorded scenes will replay, but none can go live here: %1")
-            .arg(qt_text(error.what()));
+            .arg(message_text(error.what()));
     } catch (const std::exception& error) {
-        return tr("Warpglass itself failed to prepare the class: %1").arg(qt_text(error.what()));
+        return tr("Warpglass itself failed to prepare the class: %1")
+            .arg(message_text(error.what()));
     }
 }
 

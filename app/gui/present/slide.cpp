@@ -53,7 +53,7 @@ QString Slide::run_label() const {
     if (shown == nullptr) {
         return workbench_.editable() ? tr("Live") : tr("Replay");
     }
-    const QString engine = qt_text(engine_label(*shown));
+    const QString engine = message_text(engine_label(*shown));
     const QString label = shown->replay ? engine : tr("Live · %1").arg(engine);
     return shown->build == BuildKind::as_written ? tr("%1 · as written (-G)").arg(label) : label;
 }

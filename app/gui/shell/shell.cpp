@@ -159,9 +159,9 @@ void Shell::attempt(const std::function<void()>& action) {
     try {
         action();
     } catch (const InputError& error) {
-        emit workbench_.notice(qt_text(error.what()));
+        emit workbench_.notice(message_text(error.what()));
     } catch (const Unavailable& error) {
-        emit workbench_.notice(qt_text(error.what()));
+        emit workbench_.notice(message_text(error.what()));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "app/gui/lab/place_text.h"
 #include "app/gui/theme/theme.h"
 #include "core/base/errors.h"
+#include "core/explain/language.h"
 #include "core/run/profiles.h"
 
 #include <QMenu>
@@ -82,10 +83,11 @@ void TopBar::show_engine() {
     const QString build =
         recording->build == BuildKind::optimised ? tr("optimised") : tr("as written (-G)");
     engine_->setText(
-        plain_caption(qt_text(engine_label(*recording))) + " · " + build +
+        plain_caption(message_text(engine_label(*recording))) + " · " + build +
         (recording->seed != 0 ? " · " + tr("schedule %1").arg(recording->seed) : QString()));
-    reason_->set_text(recording->replay ? tr("Read from a file: nothing runs now.")
-                                        : prose_text(recording->engine_reason));
+    reason_->set_text(recording->replay
+                          ? tr("Read from a file: nothing runs now.")
+                          : prose_text(explain::translated(recording->engine_reason)));
     engine_->setToolTip(reason_->toolTip());
 }
 
@@ -160,7 +162,7 @@ void TopBar::list_devices_and_builds() {
             offer_options(qt_text(profile.name), profile.id, now.build);
         }
     } catch (const InputError& error) {
-        emit workbench_.notice(qt_text(error.what()));
+        emit workbench_.notice(message_text(error.what()));
     }
     add_heading(tr("BUILD"));
     offer_options(tr("Optimised, as plain nvcc"), now.device, BuildKind::optimised);

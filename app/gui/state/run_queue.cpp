@@ -1,5 +1,7 @@
 #include "app/gui/state/run_queue.h"
 
+#include "app/gui/common/text.h"
+
 #include "core/base/errors.h"
 
 namespace warpglass::gui {
@@ -43,7 +45,7 @@ void RunQueue::serve(const std::stop_token& closing) {
 
 void RunQueue::perform(const Job& job) {
     const auto fail = [&](RunFailure::Kind kind, const std::exception& error) {
-        deliver(job, [this, failure = RunFailure{kind, QString::fromUtf8(error.what())}] {
+        deliver(job, [this, failure = RunFailure{kind, message_text(error.what())}] {
             busy_ = false;
             emit failed(failure);
         });

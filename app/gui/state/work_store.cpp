@@ -67,7 +67,7 @@ WorkStore::Outcome WorkStore::settle() {
         try {
             action();
         } catch (const InputError& error) {
-            outcome.problem = qt_text(error.what());
+            outcome.problem = message_text(error.what());
         }
     };
     attempt([&] { ledger_.write(); });
@@ -120,7 +120,7 @@ progress::Entry WorkStore::load(const std::string& key) {
                             .arg(qt_text(found->second)));
         }
     } catch (const InputError& error) {
-        problem_ = qt_text(error.what());
+        problem_ = message_text(error.what());
     }
     if (!problem_.isEmpty()) {
         report(problem_);

@@ -38,7 +38,7 @@ void Workbench::take_outside_changes() {
             replace(std::move(files));
         }
     } catch (const InputError& error) {
-        emit notice(qt_text(error.what()));
+        emit notice(message_text(error.what()));
     }
     // A file that was replaced, not rewritten, has dropped out of the watch.
     watch_files();

@@ -86,6 +86,26 @@ std::set<std::filesystem::path> text_files_in(const std::filesystem::path& folde
     return files;
 }
 
+struct Fit {
+    std::string_view wording;
+    Facts parts;
+};
+
+std::optional<Fit> longest_fit(const std::map<std::string, std::string>& wordings,
+                               const std::string& english) {
+    std::optional<Fit> best;
+    std::size_t longest = 0;
+    for (const auto& [pattern, wording] : wordings) {
+        std::optional<Facts> parts = match(pattern + '\0', english + '\0'); // to the very end
+        if (parts && pattern.size() > longest && !wording.empty() &&
+            fill(pattern, *parts) == english) {
+            longest = pattern.size();
+            best = {wording, std::move(*parts)};
+        }
+    }
+    return best;
+}
+
 // Other threads may be reading any texts that were ever in use, so all of them are kept.
 struct TextsInUse {
     std::mutex mutex;
@@ -125,9 +145,11 @@ void Texts::read(const std::filesystem::path& file, Origin origin) {
     read_named(root["related"].as_table(), related_);
     read_named(root["phrases"].as_table(), phrases_);
     read_named(root["facts"].as_table(), wordings_);
+    read_named(root["messages"].as_table(), messages_);
     read_strings(original ? root["worded"].as_array() : nullptr, worded_facts_);
     for (const auto& [name, node] : root) {
-        if (!node.is_table() || name == "related" || name == "phrases" || name == "facts") {
+        if (!node.is_table() || name == "related" || name == "phrases" || name == "facts" ||
+            name == "messages") {
             continue;
         }
         const auto kind = finding_kind_named(name.str());
@@ -170,21 +192,27 @@ std::string Texts::phrase(const std::string& name) const {
 
 Facts Texts::reworded(Facts facts) const {
     for (auto& [name, value] : facts) {
-        if (std::ranges::count(worded_facts_, name) == 0) {
-            continue;
-        }
-        const std::string english = value;
-        std::size_t longest = 0;
-        for (const auto& [pattern, wording] : wordings_) {
-            const std::optional<Facts> parts = match(pattern, english);
-            if (parts && pattern.size() > longest && !wording.empty() &&
-                fill(pattern, *parts) == english) {
-                longest = pattern.size();
-                value = fill(wording, *parts);
+        if (std::ranges::count(worded_facts_, name) != 0) {
+            if (const auto fit = longest_fit(wordings_, value)) {
+                value = fill(fit->wording, fit->parts);
             }
         }
     }
     return facts;
+}
+
+// A part may be a message itself, as in "Replay of {message}".
+std::string Texts::message(const std::string& english) const {
+    std::optional<Fit> fit = translated_ ? longest_fit(messages_, english) : std::nullopt;
+    if (!fit) {
+        return english;
+    }
+    for (auto& [name, part] : fit->parts) {
+        if (name == "message" && part != english) {
+            part = message(part);
+        }
+    }
+    return fill(fit->wording, fit->parts);
 }
 
 const Texts& installed_texts() {
@@ -207,6 +235,10 @@ void use_languages(const std::vector<std::string>& languages) {
 
 std::string phrase(const std::string& name, const Facts& facts) {
     return fill(installed_texts().phrase(name), facts);
+}
+
+std::string translated(const std::string& message) {
+    return installed_texts().message(message);
 }
 
 } // namespace warpglass::explain

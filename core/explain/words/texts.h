@@ -40,6 +40,8 @@ public:
     [[nodiscard]] std::string phrase(const std::string& name) const;
     // With those that the checks have put into English in the texts' own words.
     [[nodiscard]] Facts reworded(Facts facts) const;
+    // An English message in the texts' own words, or as it is if no pattern fits.
+    [[nodiscard]] std::string message(const std::string& english) const;
     [[nodiscard]] bool translated() const { return translated_; }
     // As they are written, without defaults.
     [[nodiscard]] const std::map<Key, Text>& all() const { return texts_; }
@@ -53,6 +55,7 @@ private:
     std::map<std::string, std::string> related_; // for any kind
     std::map<std::string, std::string> phrases_;
     std::map<std::string, std::string> wordings_; // of facts, by their English pattern
+    std::map<std::string, std::string> messages_; // likewise
     std::vector<std::string> worded_facts_;
     bool translated_ = false;
 };

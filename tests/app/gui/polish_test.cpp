@@ -186,6 +186,7 @@ TEST_F(WholeWindow, TheCoresSentencesComeInTheLocalesLanguage) {
         EXPECT_THAT(text, testing::StartsWith("«"));
     }
     EXPECT_THAT(race.story->steps.at(0).text, testing::StartsWith("««thread"));
+    EXPECT_TRUE(find<QAbstractButton>("engine")->text().startsWith("«"));
     shell().threads().ask_to_go_to();
     type_into("go_to_thread", "999999");
     EXPECT_THAT(label("go_to_thread_problem"), testing::StartsWith("«The last global index"));

@@ -9,6 +9,7 @@
 
 #include <cstdlib>
 #include <regex>
+#include <sstream>
 
 namespace warpglass::explain {
 namespace {
@@ -62,6 +63,50 @@ TEST_F(Languages, RewordASavedFindingAndTheChecksOwnWords) {
     reword(recording);
     EXPECT_EQ(recording.findings[0].message, "Block 2, Thread (3, 1) schreibt in writes.");
     EXPECT_EQ(recording.findings[0].lesson, english.lesson);
+}
+
+TEST_F(Languages, SayTheCoresMessagesPartByPart) {
+    give("de", R"([messages]
+        'Replay of {message}' = 'Aufzeichnung: {message}'
+        '{message}, with the limits of {device} emulated' = '{message} wie {device}'
+        'GPU on {host} · {hardware}' = 'GPU auf {host} · {hardware}'
+        'no {thing} here.' = 'kein {thing} hier.'
+        '{message}' = '{message}')");
+    const Recording run{.engine = Engine::gpu,
+                        .replay = true,
+                        .device = {.name = "Quadro"},
+                        .hardware = "H100",
+                        .emulated = true,
+                        .host = "Replay of lab"};
+    EXPECT_EQ(translated(engine_label(run)), engine_label(run));
+    use_languages({"de"});
+    EXPECT_EQ(translated(engine_label(run)),
+              "Aufzeichnung: GPU auf Replay of lab · H100 wie Quadro");
+    EXPECT_EQ(translated("no a here. b here."), "kein a here. b hier.");
+    EXPECT_EQ(translated("something {else}"), "something {else}");
+}
+
+// A message that is reworded in the code would no longer be translated.
+TEST(Messages, EveryPatternIsMadeOfTheCodesWords) {
+    std::string code;
+    for (const auto& entry : fs::recursive_directory_iterator(WARPGLASS_TEST_DATA "/../core")) {
+        std::istringstream lines(entry.path().extension() == ".cpp" ? read_file(entry) : "");
+        for (std::string line; std::getline(lines >> std::ws, line);) {
+            const bool continues = code.ends_with('"') && line.starts_with('"');
+            code.resize(code.size() - (continues ? 1 : 0));
+            code += line.substr(continues ? 1 : 0);
+        }
+    }
+    const std::regex phrase_of_words(R"((?:^"|\})([^{}"]{24,}))");
+    std::istringstream lines(read_file(resource_folder() / "explanations/messages.toml"));
+    std::size_t found = 0;
+    for (std::string line; std::getline(lines, line);) {
+        for (std::sregex_iterator each(line.begin(), line.end(), phrase_of_words), end;
+             each != end && !line.starts_with('#'); ++each, ++found) {
+            EXPECT_NE(code.find((*each)[1]), std::string::npos) << (*each)[1];
+        }
+    }
+    EXPECT_GT(found, 40U);
 }
 
 TEST_F(Languages, ABadTranslationIsNamedAndChangesNothing) {
