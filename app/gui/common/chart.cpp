@@ -32,9 +32,9 @@ void Chart::paint_frame(QPainter& painter) const {
         const double level = std::round(y_of(tick));
         painter.fillRect(QRectF(area.left(), level, area.width(), 1), theme().border);
         painter.drawText(
-            QRectF(area.left() - label_width, level - 8, label_width - 6, 16),
+            QRectF(area.left() - label_width, level - 8, label_width - 11, 16),
             Qt::AlignRight | Qt::AlignVCenter,
-            metrics.elidedText(tick_label(y, levels, tick), Qt::ElideMiddle, label_width - 6));
+            metrics.elidedText(tick_label(y, levels, tick), Qt::ElideMiddle, label_width - 11));
     }
     painter.fillRect(QRectF(area.left(), std::round(area.bottom()), area.width(), 1),
                      theme().faint);

@@ -9,7 +9,7 @@ namespace warpglass::gui {
 
 struct Chart {
     // Left of the area, and below it.
-    static constexpr double label_width = 52;
+    static constexpr double label_width = 57;
     static constexpr double label_height = 18;
 
     QRectF area;

@@ -5,6 +5,7 @@
 #include "app/gui/theme/theme.h"
 
 #include <QScrollBar>
+#include <QStyledItemDelegate>
 
 namespace warpglass::gui {
 namespace {
@@ -12,6 +13,22 @@ namespace {
 constexpr int most_calls_shown = 300;
 // Most captions fit in this, so the calls beside them stay put from step to step.
 constexpr int least_strip_caption_width = 175;
+
+// The call at the strip's end is shortened, rather than cut through a letter.
+class CallsThatFit : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        constexpr int narrowest = 28;
+        QStyleOptionViewItem fitted = option;
+        fitted.rect.setRight(std::min(option.rect.right(), option.widget->width() - 3));
+        if (fitted.rect.width() >= std::min(narrowest, option.rect.width())) {
+            QStyledItemDelegate::paint(painter, fitted, index);
+        }
+    }
+};
 
 } // namespace
 
@@ -21,6 +38,7 @@ TimelineStrip::TimelineStrip(Inspection& inspection)
     calls_->setAccessibleName(tr("CUDA calls, in order"));
     calls_->setFlow(QListView::LeftToRight);
     calls_->setSpacing(2);
+    calls_->setItemDelegate(new CallsThatFit(calls_));
     calls_->setIconSize({12, 12});
     calls_->setFixedHeight(32);
     calls_->setHorizontalScrollMode(QListView::ScrollPerItem);

@@ -32,22 +32,42 @@ QPainterPath curve_of(const AccessLines::Line& line, QPointF heading) {
     return path;
 }
 
-// From underside to underside, clear of the numbers in the cells between.
-QPainterPath arc_under(const AccessLines::Line& line) {
-    const double inward = line.write ? 5 : -5;
-    const double towards = line.value.x() < line.thread.x() ? -inward : inward;
-    const QPointF from(line.thread.center().x() + towards, line.thread.bottom());
-    const QPointF to(line.value.center().x() - towards, line.value.bottom());
-    const double depth = std::max(from.y(), to.y()) + 56 - inward;
+// From corner to corner, along the gaps between cells, and so clear of their numbers. A write takes
+// the gap below or to the right, and a read the other.
+QPainterPath route_of(const AccessLines::Line& line, QPointF heading) {
+    const QPointF across(std::abs(heading.y()), std::abs(heading.x()));
+    const auto reach = [](const QRectF& box, QPointF way) {
+        return box.center() + QPointF(way.x() * box.width(), way.y() * box.height()) / 2;
+    };
+    const auto corner = [&](const QRectF& box, double facing) {
+        const QPointF side = across * (line.write ? 1 : -1);
+        return reach(box, facing * heading + side) + side * 1.5 - facing * heading * 3;
+    };
+    const auto at_rim = [&](QPointF point, const QRectF& area, double facing) {
+        return point +
+               heading * QPointF::dotProduct(reach(area, facing * heading) - point, heading);
+    };
+    const QPointF from = corner(line.thread, 1);
+    const QPointF to = corner(line.value, -1);
+    const QPointF leaves = at_rim(from, line.threads_area, 1);
+    const QPointF enters = at_rim(to, line.values_area, -1) - heading * 6;
+    const QPointF bend = heading * std::abs(QPointF::dotProduct(enters - leaves, heading)) * 0.7;
     QPainterPath path(from);
-    path.cubicTo({from.x(), depth}, {to.x(), depth}, to);
+    path.lineTo(leaves);
+    path.cubicTo(leaves + bend, enters - bend, enters);
+    path.lineTo(to);
     return path;
 }
 
-bool shares_a_row_of_large_cells(const AccessLines::Line& line) {
-    constexpr double large_cell_height = 40;
-    return line.thread.height() >= large_cell_height && line.thread.top() < line.value.bottom() &&
-           line.value.top() < line.thread.bottom();
+// Lines in one gap cannot be told apart, which matters only if they have no end in common.
+bool can_share_gaps(const std::vector<AccessLines::Line>& lines) {
+    constexpr double numbered_cell_height = 20;
+    const auto all_at_one = [&](QRectF AccessLines::Line::*end) {
+        return std::ranges::all_of(lines, [&](const auto& line) {
+            return line.*end == lines.front().*end && line.thread.height() >= numbered_cell_height;
+        });
+    };
+    return all_at_one(&AccessLines::Line::thread) || all_at_one(&AccessLines::Line::value);
 }
 
 void paint_arrow_head(QPainter& painter, QPointF tip, QPointF heading, double length) {
@@ -135,7 +155,9 @@ void AccessLines::add_lines_to(const ValuesView& view) {
         if (grid_area.contains(from.center()) && view.open_area().contains(to.center()) &&
             drawn.emplace(*thread, touch.index, write).second) {
             lines_.push_back({(from & grid_area).translated(grid_corner),
-                              (to & view.open_area()).translated(view_corner), write});
+                              (to & view.open_area()).translated(view_corner), write,
+                              grid_area.translated(grid_corner),
+                              view.open_area().translated(view_corner)});
         }
     }
 }
@@ -164,6 +186,7 @@ void AccessLines::find_lines() {
 
 void AccessLines::paintEvent(QPaintEvent* /*event*/) {
     const bool few = lines_.size() <= 8;
+    const bool in_gaps = few && can_share_gaps(lines_);
     const QRectF grid(grid_.mapTo(parentWidget(), QPoint()), grid_.size());
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -175,15 +198,13 @@ void AccessLines::paintEvent(QPaintEvent* /*event*/) {
                                     : QPointF(value.x() < grid.left() ? -1 : 1, 0);
         QColor color = line.write ? theme().accent : theme().right;
         color.setAlphaF(few ? 0.9F : 0.55F);
-        const bool under = few && shares_a_row_of_large_cells(line);
-        const QPainterPath path = under ? arc_under(line) : curve_of(line, heading);
+        const QPainterPath path = in_gaps ? route_of(line, heading) : curve_of(line, heading);
         const QPointF arriving = line.write ? heading : -heading;
         painter.strokePath(path,
                            QPen(color, few ? 1.8 : 1, line.write ? Qt::SolidLine : Qt::DashLine));
         painter.setPen(Qt::NoPen);
         painter.setBrush(color);
-        paint_arrow_head(painter, path.pointAtPercent(line.write ? 1 : 0),
-                         under ? QPointF(0, -1) : arriving, few ? 8 : 5);
+        paint_arrow_head(painter, path.pointAtPercent(line.write ? 1 : 0), arriving, few ? 8 : 5);
     }
 }
 

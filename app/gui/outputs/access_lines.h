@@ -15,9 +15,11 @@ class AccessLines : public QWidget {
 
 public:
     struct Line {
-        QRectF thread; // both in this widget
+        QRectF thread; // all in this widget
         QRectF value;
         bool write = false;
+        QRectF threads_area; // of the views that hold the two
+        QRectF values_area;
     };
 
     // `over` holds the grid, and every view that is added.
