@@ -7,5 +7,5 @@ endforeach()
 
 # These spend their time waiting for other programs, and build in half the time like this.
 foreach(name remote lesson pack progress export grade scenes)
-  target_compile_options(warpglass_${name} PRIVATE -Og)
+  target_compile_options(warpglass_${name} PRIVATE ${quick_to_build})
 endforeach()

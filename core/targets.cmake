@@ -16,6 +16,9 @@ find_library(WARPGLASS_CUDART NAMES cudart libcudart.so.13 libcudart.so.12
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE ${WARPGLASS_CUDA_INCLUDE})
 
+# For code whose speed does not matter. At -Og, GCC 12 takes each new std::stop_source for uninitialised.
+set(quick_to_build -Og $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
 set(WARPGLASS_SANITIZERS "" CACHE STRING "Build under these sanitizers, such as address,undefined")
 if(WARPGLASS_SANITIZERS)
   include(${PROJECT_SOURCE_DIR}/tests/support/sanitizers/sanitizers.cmake)

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-add_compile_options(-Og) # as in core/CMakeLists.txt
+add_compile_options(${quick_to_build})
 add_subdirectory(report)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -50,7 +50,7 @@ std::vector<std::string> window_arguments(const OpenOptions& options, bool verbo
 
 // The loader's own message would name one library, and not the mend.
 void expect_window(const std::filesystem::path& window) {
-    if (std::error_code ignored; !std::filesystem::exists(window, ignored)) {
+    if (!file_exists(window)) {
         throw Unavailable("this copy of Warpglass was built without its window; `warpglass run` "
                           "does not need it");
     }

@@ -109,7 +109,7 @@ run::Request program_request(const RunOptions& options) {
 std::optional<lesson::Lesson> lesson_among(const std::vector<std::string>& targets) {
     std::error_code ignored;
     const std::string& first = targets.front();
-    if (fs::exists(first, ignored) && source::is_translation_unit({first, ""})) {
+    if (file_exists(first) && source::is_translation_unit({first, ""})) {
         return std::nullopt;
     }
     const lesson::Library library = lesson::load_library();
@@ -117,7 +117,7 @@ std::optional<lesson::Lesson> lesson_among(const std::vector<std::string>& targe
     if (!lesson && fs::is_directory(first, ignored)) {
         throw InputError(first + " is a folder with no lesson.toml: name a lesson or source files");
     }
-    if (!lesson && !fs::exists(first, ignored)) {
+    if (!lesson && !file_exists(first)) {
         for (const std::string& problem : library.problems) {
             complain(problem);
         }

@@ -25,8 +25,7 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/warpglass_gui_autogen/.clang-tidy
 
 # The window spends its time inside Qt, and builds far quicker like this.
 if(CMAKE_UNITY_BUILD)
-  # At -Og, GCC 12 takes each new std::stop_source for uninitialised.
-  target_compile_options(warpglass_gui PRIVATE -Og $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  target_compile_options(warpglass_gui PRIVATE ${quick_to_build})
 else()
   target_compile_options(warpglass_gui PRIVATE -O0)
   target_precompile_headers(warpglass_gui PRIVATE <QtWidgets> <filesystem> <stop_token>)

@@ -128,19 +128,6 @@ bool asks_for_device_link(const std::string& output) {
            output.find("only allowed on the compute_35") != std::string::npos;
 }
 
-// A guess too: a macro can hide the annotation, and then nvcc asks for the flag.
-bool seems_to_annotate_lambdas(const SourceFile& file) {
-    const std::string_view text = file.text;
-    for (auto at = text.find(']'); at != std::string_view::npos; at = text.find(']', at + 1)) {
-        const std::string_view next =
-            text.substr(std::min(text.find_first_not_of(" \t\r\n", at + 1), text.size()));
-        if (next.starts_with("__device__") || next.starts_with("__host__")) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // The workspace has the headers that are named by relative paths. These are for absolute ones.
 std::vector<fs::path> readable_for(const Toolkit& toolkit, const source::Program& program) {
     std::vector<fs::path> readable = toolkit.software();
@@ -173,7 +160,7 @@ bool compile_into(const fs::path& entry, const Toolkit& toolkit, const source::P
         workspace.units(), [](const std::string& unit) { return unit.ends_with(".cu"); });
     result.relocatable = cuda_units > 1 || source::launches_from_device(program.files);
     const std::vector<fs::path> readable = readable_for(toolkit, program);
-    bool device_lambdas = std::ranges::any_of(program.files, seems_to_annotate_lambdas);
+    bool device_lambdas = source::annotates_lambdas(program.files);
     const auto run_nvcc = [&] {
         return run_tool(command_for(toolkit, program, workspace, result, device_lambdas),
                         workspace.folder(), readable, stop);

@@ -40,7 +40,7 @@ std::vector<fs::path> nvcc_candidates() {
 // The real nvcc has its profile beside it. Any other is a script that calls the real one, which
 // says where it is; the other tools may have such scripts too.
 fs::path behind_wrapper(const fs::path& nvcc) {
-    if (std::error_code error; fs::exists(nvcc.parent_path() / "nvcc.profile", error)) {
+    if (file_exists(nvcc.parent_path() / "nvcc.profile")) {
         return nvcc;
     }
     constexpr std::string_view marker = "#$ _HERE_=";
@@ -82,7 +82,7 @@ std::optional<fs::path> find_in_toolkit(const fs::path& nvcc,
     const fs::path top = nvcc.parent_path().parent_path();
     for (const fs::path& root : {top, top / "targets/x86_64-linux", top / "targets/sbsa-linux"}) {
         for (const std::string& name : names) {
-            if (std::error_code error; fs::exists(root / name, error)) {
+            if (file_exists(root / name)) {
                 return root / name;
             }
         }

@@ -119,7 +119,7 @@ void write_project(const lesson::Lesson& lesson, const std::vector<SourceFile>& 
             file.text);
     }
     for (const auto& [path, text] : project) {
-        if (std::error_code ignored; fs::exists(path, ignored) && read_text_file(path) != text) {
+        if (file_exists(path) && read_text_file(path) != text) {
             throw InputError(path.string() +
                              " is already there, and differs: choose another folder");
         }

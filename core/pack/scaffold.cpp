@@ -43,7 +43,7 @@ std::string filled(std::string text, std::string_view mark, const std::string& v
 bool is_vacant(const fs::path& folder) {
     std::error_code ignored;
     if (!fs::is_directory(folder, ignored)) {
-        return !fs::exists(folder, ignored);
+        return !file_exists(folder);
     }
     // A fresh git repository is as good as empty.
     return std::all_of(fs::directory_iterator(folder, ignored), {},
@@ -113,8 +113,7 @@ void new_pack(const fs::path& folder) {
 
 fs::path new_lesson(const fs::path& pack_folder, const LessonDraft& draft) {
     const fs::path manifest = in_any_case(pack_folder / "pack.toml");
-    std::error_code ignored;
-    const bool is_pack = fs::exists(manifest, ignored);
+    const bool is_pack = file_exists(manifest);
     if (pack_folder.empty() || (!is_pack && !is_vacant(pack_folder))) {
         throw InputError("'" + pack_folder.string() + "' is neither a pack nor an empty folder");
     }
@@ -126,7 +125,7 @@ fs::path new_lesson(const fs::path& pack_folder, const LessonDraft& draft) {
     }
     const std::string id = id_from(draft.title, "lesson");
     const fs::path folder = pack_folder / id;
-    if (fs::exists(folder, ignored)) {
+    if (file_exists(folder)) {
         throw InputError(folder.string() + " is there already: give the lesson another title");
     }
     if (is_pack) {

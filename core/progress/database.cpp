@@ -1,6 +1,7 @@
 #include "core/progress/database.h"
 
 #include "core/base/errors.h"
+#include "core/base/files.h"
 
 #include <fmt/core.h>
 #include <sqlite3.h>
@@ -69,7 +70,7 @@ Database Database::on_disk(const std::filesystem::path& path) {
 
 Database Database::copy_of(const std::filesystem::path& path) {
     Database copy(path, ":memory:", SQLITE_OPEN_READWRITE);
-    if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
+    if (file_exists(path)) {
         // Not read-only, or the journal of a write that was cut short could not be rolled back.
         const Database original(path, path.c_str(), SQLITE_OPEN_READWRITE);
         sqlite3_backup* backup =

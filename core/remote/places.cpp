@@ -148,7 +148,7 @@ fs::path places_file() {
 
 std::vector<Place> remembered_places() {
     const fs::path file = places_file();
-    if (std::error_code ignored; !fs::exists(file, ignored)) {
+    if (!file_exists(file)) {
         return {};
     }
     const std::string text = read_text_file(file);

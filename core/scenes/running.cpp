@@ -1,6 +1,7 @@
 #include "core/scenes/running.h"
 
 #include "core/base/errors.h"
+#include "core/base/files.h"
 #include "core/confine/consent.h"
 #include "core/explain/language.h"
 #include "core/lesson/request.h"
@@ -74,8 +75,7 @@ void keep_recording(const Class& lecture, const Run& run, const Recording& recor
 
 // Better to hear of a damaged file now than in front of the class.
 void check_recording(const Class& lecture, const Run& run) {
-    std::error_code ignored;
-    if (std::filesystem::exists(lecture.recording_path(run), ignored)) {
+    if (file_exists(lecture.recording_path(run))) {
         (void)load_recording(lecture.recording_path(run));
     }
 }

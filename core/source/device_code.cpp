@@ -96,6 +96,15 @@ std::span<const Token> body_after(std::span<const Token> code, std::size_t at) {
 
 } // namespace
 
+bool annotates_lambdas(const std::vector<SourceFile>& files) {
+    return std::ranges::any_of(files, [](const SourceFile& file) {
+        const std::vector<Token> code = code_tokens(file.text);
+        return std::ranges::adjacent_find(code, [](const Token& token, const Token& next) {
+                   return token.is("]") && (next.is("__device__") || next.is("__host__"));
+               }) != code.end();
+    });
+}
+
 bool launches_from_device(const std::vector<SourceFile>& files) {
     std::vector<Macro> macros;
     std::vector<std::vector<Token>> texts;

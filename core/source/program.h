@@ -36,6 +36,10 @@ struct Program {
 // Whether device code seems to launch a kernel or use the device runtime, which takes -rdc=true.
 [[nodiscard]] bool launches_from_device(const std::vector<SourceFile>& files);
 
+// Whether a lambda is marked `__device__` or `__host__`. A macro can hide that, and then nvcc asks
+// for --extended-lambda.
+[[nodiscard]] bool annotates_lambdas(const std::vector<SourceFile>& files);
+
 // The element types of __shared__ arrays, by name, where the declaration makes them plain.
 [[nodiscard]] std::map<std::string, ElementType>
 shared_array_types(const std::vector<SourceFile>& files);

@@ -231,13 +231,7 @@ int depth_switched_off(int depth, const Token& directive) {
     return words[0].is("endif") || other_branch ? depth - 1 : depth;
 }
 
-} // namespace
-
-std::vector<Token> tokenize(std::string_view text) {
-    return Scanner(text, false).scan();
-}
-
-std::vector<Token> active_tokens(std::string_view text) {
+std::vector<Token> find_active_tokens(std::string_view text) {
     std::vector<Token> active;
     int off = 0;
     for (const Token& token : tokenize(text)) {
@@ -250,6 +244,25 @@ std::vector<Token> active_tokens(std::string_view text) {
         }
     }
     return active;
+}
+
+} // namespace
+
+std::vector<Token> tokenize(std::string_view text) {
+    return Scanner(text, false).scan();
+}
+
+// One run asks for the same text many times.
+std::vector<Token> active_tokens(std::string_view text) {
+    thread_local struct {
+        const char* place = nullptr; // which the tokens are views of
+        std::string text;
+        std::vector<Token> tokens;
+    } latest;
+    if (latest.place != text.data() || latest.text != text) {
+        latest = {text.data(), std::string(text), find_active_tokens(text)};
+    }
+    return latest.tokens;
 }
 
 std::vector<Token> code_tokens(std::string_view text) {

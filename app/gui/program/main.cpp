@@ -35,7 +35,7 @@ void choose_platform(bool screenshot) {
 // The tarball brings its own Qt, which the system's plugins may not suit.
 void use_bundled_plugins() {
     const std::filesystem::path plugins = library_folder() / "qt-plugins";
-    if (std::error_code ignored; std::filesystem::exists(plugins, ignored)) {
+    if (file_exists(plugins)) {
         QCoreApplication::setLibraryPaths({qt_path(plugins)});
     }
 }

@@ -1,10 +1,9 @@
 #include "core/explain/code/arithmetic.h"
 
 #include "core/base/values.h"
+#include "core/source/constant.h"
 
 #include <algorithm>
-#include <charconv>
-#include <limits>
 
 namespace warpglass::explain {
 namespace {
@@ -33,25 +32,14 @@ Integer fitted(std::int64_t exact, IntegerType type, Tokens expression,
     return {value, type, earlier};
 }
 
-std::optional<Integer> integer_literal(std::string_view spelling) {
-    std::string digits(spelling);
-    std::erase(digits, '\'');
-    const bool is_hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
-    const int base = is_hexadecimal ? 16 : (digits.starts_with('0') ? 8 : 10);
-    Integer literal;
-    const char* end = digits.data() + digits.size();
-    const auto read = std::from_chars(&digits[is_hexadecimal ? 2 : 0], end, literal.value, base);
-    const std::string_view suffix(read.ptr, end);
-    if (read.ec != std::errc{} || suffix.find_first_not_of("uUlL") != std::string_view::npos) {
+std::optional<Integer> integer_literal(Tokens number) {
+    const std::optional<source::Constant> literal = source::evaluate_constant(number);
+    if (!literal || is_floating(literal->type) || !source::bits_of(literal->value, Scalar::i64)) {
         return std::nullopt;
     }
-    const bool past_int = literal.value > std::numeric_limits<std::int32_t>::max();
-    const bool past_unsigned = literal.value > std::numeric_limits<std::uint32_t>::max();
-    literal.type.is_signed = suffix.find_first_of("uU") == std::string_view::npos &&
-                             !(base != 10 && past_int && !past_unsigned);
-    literal.type.is_wide = suffix.find_first_of("lL") != std::string_view::npos ||
-                           (literal.type.is_signed ? past_int : past_unsigned);
-    return literal;
+    return Integer{
+        static_cast<std::int64_t>(literal->value),
+        {.is_wide = size_of(literal->type) == 8, .is_signed = is_signed_integer(literal->type)}};
 }
 
 std::optional<std::int64_t> exact_result(const Token& sign, std::int64_t left, std::int64_t right) {
@@ -132,7 +120,7 @@ private:
             return value(inside(tokens, 0));
         }
         if (tokens.size() == 1 && tokens[0].kind == TokenKind::number) {
-            return integer_literal(tokens[0].text);
+            return integer_literal(tokens.first(1));
         }
         if (tokens.size() == 1 || (tokens.size() == 3 && tokens[1].is("."))) {
             const auto from_source = tokens.size() == 1 ? variable(tokens[0]) : std::nullopt;

@@ -74,6 +74,12 @@ TEST(Program, LaunchesOnlyFromTheHost) {
     }
 }
 
+TEST(Program, AnnotatesLambdas) {
+    EXPECT_TRUE(annotates_lambdas({{"a.cu", "auto f = [=] /* n */ __device__ (int) {};"}}));
+    EXPECT_TRUE(annotates_lambdas({{"a.cu", ""}, {"b.h", "g([]\n__host__ __device__ {});"}}));
+    EXPECT_FALSE(annotates_lambdas({{"a.cu", "// of a[i]\n__device__ int f() { return 1; }"}}));
+}
+
 TEST(Program, NamesTheTypesOfSharedArrays) {
     const auto types = shared_array_types({{"a.cu", R"(
         using real = double;

@@ -19,6 +19,16 @@ std::vector<std::string> spellings(const std::vector<Token>& tokens) {
     return result;
 }
 
+TEST(Tokens, AreOfTheVeryTextThatWasGiven) {
+    std::string text = "a + b";
+    const std::string copy = text;
+    EXPECT_EQ(active_tokens(text).front().text.data(), text.data());
+    EXPECT_EQ(active_tokens(copy).front().text.data(), copy.data());
+    EXPECT_THAT(spellings(active_tokens(text)), ElementsAre("a", "+", "b"));
+    text[1] = '+';
+    EXPECT_THAT(spellings(active_tokens(text)), ElementsAre("a", "++", "b"));
+}
+
 TEST(Tokens, KeepCommentsStringsAndDirectivesWhole) {
     const auto tokens = tokenize("#define A \\\n 1 /* x\n */\nR\"z(a)\"\n)z\" '\\'' // c\n1'0e+3f");
     EXPECT_THAT(spellings(tokens), ElementsAre("#define A \\\n 1 /* x\n */", "R\"z(a)\"\n)z\"",
