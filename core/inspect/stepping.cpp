@@ -1,7 +1,5 @@
 #include "core/inspect/stepping.h"
 
-#include "core/recording/queries.h"
-
 #include <algorithm>
 
 namespace warpglass::inspect {
@@ -116,108 +114,6 @@ std::optional<Moment> forward_from_call(const Timeline& timeline, const Stepper&
     return std::nullopt;
 }
 
-LaneMask lanes_at_fault(const WarpSummary& summary, FindingKind kind) {
-    switch (kind) {
-    case FindingKind::race:
-        return summary.raced;
-    case FindingKind::uninitialized_read:
-        return summary.read_unwritten;
-    case FindingKind::child_launch_failed:
-        return summary.refused;
-    case FindingKind::out_of_bounds:
-    case FindingKind::misaligned_access:
-    case FindingKind::host_pointer_on_device:
-    case FindingKind::use_after_free:
-        return summary.out_of_bounds;
-    default:
-        return 0;
-    }
-}
-
-// The lanes of a tick whose accesses on it lie outside their buffer.
-LaneMask straying_lanes(const Recording& recording, const Trace& trace, std::size_t first,
-                        std::size_t end) {
-    LaneMask lanes = 0;
-    for (const WarpRecord& record : std::span(trace.records).subspan(first, end - first)) {
-        const std::uint64_t bytes =
-            record.buffer == no_buffer ? 0 : recording.buffers[record.buffer].bytes;
-        for_each_lane_of(trace, record, [&](unsigned lane, std::int64_t offset, auto) {
-            const bool inside =
-                offset >= 0 && static_cast<std::uint64_t>(offset) + record.size <= bytes;
-            lanes |= inside ? 0 : LaneMask{1} << lane;
-        });
-    }
-    return lanes;
-}
-
-// The first tick on the finding's line with a lane that is to blame.
-void find_faulting_tick(const Timeline& timeline, const Finding& finding, LaunchId id,
-                        Fault& fault) {
-    const Launch& launch = timeline.recording().launches[id];
-    const std::vector<WarpRun>& runs = launch.trace.runs;
-    const auto first_marked = std::ranges::find_if(
-        runs, [&](const WarpRun& run) { return lanes_at_fault(run.summary, finding.kind) != 0; });
-    const auto order = timeline.order(id);
-    const std::vector<Tick>& ticks = order->ticks();
-    bool has_tick = false;
-    for (std::uint32_t index = 0; index < ticks.size(); ++index) {
-        const Tick& tick = ticks[index];
-        const auto run = std::ranges::partition_point(
-            runs, [&](const WarpRun& each) { return each.first + each.count <= tick.warp; });
-        LaneMask lanes = tick.line == finding.line ? tick.lanes : 0;
-        if (first_marked != runs.end()) {
-            lanes &= run != runs.end() ? lanes_at_fault(run->summary, finding.kind) : 0;
-        }
-        // In a loop, the lane may have been on this line many times before it strayed.
-        const LaneMask strays =
-            lanes != 0 && finding.kind == FindingKind::out_of_bounds
-                ? straying_lanes(timeline.recording(), launch.trace,
-                                 index == 0 ? 0 : ticks[index - 1].records_end, tick.records_end)
-                : 0;
-        if (strays != 0 || (lanes != 0 && !has_tick)) {
-            has_tick = true;
-            fault.moment = {timeline.call_of(id), id, index};
-            fault.thread =
-                thread_of(launch.shape, tick.warp, std::countr_zero(strays != 0 ? strays : lanes));
-        }
-        if (strays != 0 || (has_tick && finding.kind != FindingKind::out_of_bounds)) {
-            return;
-        }
-    }
-    if (!has_tick && first_marked != runs.end()) {
-        const ThreadId thread =
-            thread_of(launch.shape, first_marked->first,
-                      std::countr_zero(lanes_at_fault(first_marked->summary, finding.kind)));
-        fault.thread = thread;
-        if (!order->has_accesses(thread.block)) {
-            fault.lacking.blocks = {{id, thread.block, 1}};
-        }
-    }
-}
-
-std::optional<Fault> place_finding(const Timeline& timeline, std::size_t index) {
-    const Recording& recording = timeline.recording();
-    const Finding& finding = recording.findings[index];
-    const auto calls = static_cast<std::uint32_t>(recording.calls.size());
-    Fault fault{.finding = index, .launch = finding.launch};
-    if (finding.launch) {
-        fault.moment.call = timeline.call_of(*finding.launch);
-        find_faulting_tick(timeline, finding, *finding.launch, fault);
-    } else if (finding.call != 0) {
-        fault.moment.call = std::min(finding.call, calls) - 1;
-    } else { // found in the source: it bites at the first call from its line on
-        const auto call = std::ranges::find_if(recording.calls, [&](const ApiCall& each) {
-            return each.line.file == finding.line.file && each.line.line >= finding.line.line;
-        });
-        fault.moment.call = static_cast<std::uint32_t>(call - recording.calls.begin());
-    }
-    // A mistake of the host's that only concerns a launch, such as an early read, comes after it.
-    if (!fault.thread && finding.call > fault.moment.call && finding.call <= calls) {
-        fault.moment = {finding.call - 1};
-    }
-    return timeline.holds(fault.moment) ? std::optional(fault) : std::nullopt;
-}
-
 } // namespace
 
 bool is_worth_a_stop(const ApiCall& call) {
@@ -261,21 +157,6 @@ std::optional<Moment> step_back(const Timeline& timeline, const std::optional<Mo
         }
     }
     return from;
-}
-
-std::optional<Fault> first_fault(const Timeline& timeline,
-                                 const std::function<bool(const Finding&)>& counts) {
-    const std::vector<Finding>& findings = timeline.recording().findings;
-    std::optional<Fault> first;
-    for (std::size_t index = 0; index < findings.size(); ++index) {
-        if (findings[index].severity != Severity::note && counts(findings[index])) {
-            std::optional<Fault> fault = place_finding(timeline, index);
-            if (fault && (!first || comes_before(fault->moment, first->moment))) {
-                first = std::move(fault);
-            }
-        }
-    }
-    return first;
 }
 
 } // namespace warpglass::inspect

@@ -3,8 +3,6 @@
 
 #include "core/inspect/timeline.h"
 
-#include <functional>
-
 namespace warpglass::inspect {
 
 // Every stride also stops after each API call.
@@ -34,17 +32,5 @@ struct Attention {
 [[nodiscard]] std::optional<Moment> step_back(const Timeline& timeline,
                                               const std::optional<Moment>& from, Stride stride,
                                               const std::optional<Attention>& attention = {});
-
-struct Fault {
-    Moment moment;
-    std::size_t finding = 0;
-    std::optional<LaunchId> launch;
-    std::optional<ThreadId> thread; // of that launch
-    Focus lacking;                  // with this, the moment would be the thread's own
-};
-
-// The earliest of the errors and warnings that `counts` accepts.
-[[nodiscard]] std::optional<Fault> first_fault(const Timeline& timeline,
-                                               const std::function<bool(const Finding&)>& counts);
 
 } // namespace warpglass::inspect

@@ -6,6 +6,7 @@
 #include "core/explain/explain.h"
 #include "core/export/html_page.h"
 #include "core/inspect/contents.h"
+#include "core/inspect/faults.h"
 #include "core/inspect/history.h"
 #include "core/inspect/stepping.h"
 #include "core/inspect/thread_path.h"

@@ -1,5 +1,7 @@
 #include "app/gui/explore/playback.h"
 
+#include "core/inspect/faults.h"
+
 #include "app/gui/common/text.h"
 
 #include <QLocale>

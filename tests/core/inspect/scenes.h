@@ -20,6 +20,7 @@ enum class TourScene : std::uint8_t {
     tiles,
     objects,
     atomics,
+    rounds,
 };
 
 } // namespace warpglass::inspect

@@ -1,5 +1,6 @@
 #include "core/inspect/branches.h"
 #include "core/inspect/contents.h"
+#include "core/inspect/faults.h"
 #include "core/inspect/fetching.h"
 #include "core/inspect/stepping.h"
 #include "tests/core/inspect/tour.h"
@@ -129,6 +130,14 @@ TEST_F(Stepping, TheFirstFaultIsTheRoundOfTheLoopThatStrays) {
     run(TourScene::refused);
     EXPECT_EQ(first_fault(*timeline, [](const Finding&) { return true; }).value().moment,
               Moment{5});
+}
+
+TEST_F(Stepping, TheFirstFaultOfARaceIsTheAccessThatCollides) {
+    run(TourScene::rounds);
+    const Fault fault = first_fault(*timeline, [](const Finding&) { return true; }).value();
+    // The first round's store, before any barrier, races with nothing.
+    EXPECT_EQ(timeline->tick_at(fault.moment)->epoch, 1U);
+    EXPECT_TRUE(fault.thread.has_value());
 }
 
 TEST_F(Stepping, ThreadsAreSortedByTheLinesThatTheyReached) {

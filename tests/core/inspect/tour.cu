@@ -174,6 +174,17 @@ __global__ void atomics(int* total, float* halves, float* out) {
     out[threadIdx.x] = 1;
 }
 
+__global__ void rounds(const float* in, float* out, int count) {
+    __shared__ float stage[BLOCK];
+    float sum = 0;
+    for (int round = 0; round < count; ++round) {
+        stage[threadIdx.x] = in[round * BLOCK + threadIdx.x];
+        __syncthreads();
+        sum += stage[BLOCK - 1 - threadIdx.x];
+    }
+    out[threadIdx.x] = sum;
+}
+
 int main() {
     std::vector<float> host(n);
     for (int i = 0; i < n; ++i) {
@@ -215,6 +226,8 @@ int main() {
     } else if (scene == 13) {
         cudaMemset(total, 0, sizeof(int));
         atomics<<<1, 5>>>(total, in, out);
+    } else if (scene == 14) {
+        rounds<<<1, BLOCK>>>(in, out, 2);
     }
     cudaMemcpy(host.data(), out, (scene == 3 ? 8 : n) * sizeof(float), cudaMemcpyDeviceToHost);
     cudaFree(in);
