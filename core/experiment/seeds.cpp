@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 #include <string_view>
 
 namespace warpglass::experiment {
@@ -103,14 +105,16 @@ std::string SeedTally::text_at(const Kept& kept, Spot spot) {
 
 // The first places where the results differ, in the first part that has any. A lone result is
 // shown by its first values.
-std::vector<SeedTally::Spot> SeedTally::telling_spots() const {
+std::vector<SeedTally::Spot> SeedTally::telling_spots(const Members& members,
+                                                      std::size_t most_values) const {
     std::vector<Spot> spots;
-    const std::vector<Part>& parts = kept_.front().parts;
+    const std::vector<Part>& parts = kept_[members.front()].parts;
     for (std::size_t part = 0; part < parts.size() && spots.empty(); ++part) {
         const Part& own = parts[part];
-        const std::size_t most = own.lines.empty() ? values_in_a_label : 1;
+        const std::size_t most = own.lines.empty() ? most_values : 1;
         for (std::size_t index = 0; index < own.size() && spots.size() < most; ++index) {
-            const auto differs = [&](const Kept& other) {
+            const auto differs = [&](std::size_t member) {
+                const Kept& other = kept_[member];
                 const Part* theirs = part < other.parts.size() ? &other.parts[part] : nullptr;
                 if (theirs == nullptr || index >= theirs->size() ||
                     own.lines.empty() != theirs->lines.empty()) {
@@ -119,7 +123,7 @@ std::vector<SeedTally::Spot> SeedTally::telling_spots() const {
                 return own.lines.empty() ? theirs->values.bits(index) != own.values.bits(index)
                                          : theirs->lines[index] != own.lines[index];
             };
-            if (kept_.size() == 1 || std::ranges::any_of(kept_, differs)) {
+            if (kept_.size() == 1 || std::ranges::any_of(members, differs)) {
                 spots.push_back({part, index});
             }
         }
@@ -127,17 +131,55 @@ std::vector<SeedTally::Spot> SeedTally::telling_spots() const {
     return spots;
 }
 
-std::vector<SeedGroup> SeedTally::groups() const {
-    std::vector<SeedGroup> groups;
-    const std::vector<Spot> spots = kept_.empty() ? std::vector<Spot>() : telling_spots();
-    for (const Kept& kept : kept_) {
-        SeedGroup& group = groups.emplace_back(kept.group);
-        for (const Spot spot : spots) {
-            const std::string text = text_at(kept, spot);
-            group.label += group.label.empty() || text.empty() ? text : ", " + text;
+// Each round adds values to the labels of those results that still look alike.
+SeedTally::Labels SeedTally::labels(std::size_t rounds, std::size_t values_a_round) const {
+    Labels labels{std::vector<std::string>(kept_.size()), {Members(kept_.size())}};
+    std::iota(labels.alike.front().begin(), labels.alike.front().end(), 0);
+    for (std::size_t round = 0; round < rounds; ++round) {
+        std::map<std::string, Members> by_label;
+        for (const Members& members : labels.alike) {
+            const std::vector<Spot> spots = telling_spots(members, values_a_round);
+            for (const std::size_t member : members) {
+                std::string& label = labels.texts[member];
+                for (const Spot spot : spots) {
+                    const std::string text = text_at(kept_[member], spot);
+                    label += label.empty() || text.empty() ? text : ", " + text;
+                }
+                by_label[label].push_back(member);
+            }
         }
+        labels.alike.clear();
+        for (auto& [label, members] : by_label) {
+            if (members.size() > 1) {
+                labels.alike.push_back(std::move(members));
+            }
+        }
+    }
+    return labels;
+}
+
+std::vector<SeedGroup> SeedTally::groups() const {
+    if (kept_.empty()) {
+        return {};
+    }
+    // The same values in every row compare best, if they tell the rows apart.
+    Labels chosen = labels(1, values_in_a_label);
+    const bool by_count = !chosen.alike.empty();
+    if (by_count) {
+        chosen = labels(values_in_a_label, 1);
+    }
+    std::vector<SeedGroup> groups;
+    for (std::size_t member = 0; member < kept_.size(); ++member) {
+        SeedGroup& group = groups.emplace_back(kept_[member].group);
+        group.label = chosen.texts[member];
         if (group.label.empty() || group.outcome.result == Result::undecided) {
             group.label = group.outcome.headline;
+        } else if (by_count && group.outcome.wrong == 0) {
+            group.label = explain::phrase("seed-right");
+        } else if (by_count && group.outcome.wrong) {
+            group.label =
+                explain::phrase("seed-wrong", {{"count", std::to_string(*group.outcome.wrong)},
+                                               {"values", group.label}});
         }
     }
     std::ranges::stable_sort(groups, std::greater(),

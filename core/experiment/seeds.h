@@ -42,10 +42,17 @@ private:
         std::size_t part = 0;
         std::size_t index = 0;
     };
+    using Members = std::vector<std::size_t>; // indices into kept_
+    struct Labels {
+        std::vector<std::string> texts;
+        std::vector<Members> alike; // those that share a text
+    };
 
     [[nodiscard]] static Kept kept_of(const Recording& recording);
     [[nodiscard]] static std::string text_at(const Kept& kept, Spot spot);
-    [[nodiscard]] std::vector<Spot> telling_spots() const;
+    [[nodiscard]] std::vector<Spot> telling_spots(const Members& members,
+                                                  std::size_t most_values) const;
+    [[nodiscard]] Labels labels(std::size_t rounds, std::size_t values_a_round) const;
 
     std::vector<Kept> kept_;
     std::size_t runs_ = 0;

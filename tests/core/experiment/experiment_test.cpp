@@ -110,6 +110,25 @@ TEST(Seeds, GroupsRunsByTheirResultAndLabelsWhereTheyDiffer) {
     EXPECT_EQ(groups[1].outcome.result, Result::works);
 }
 
+TEST(Seeds, ResultsThatBeginAlikeAreToldApartFurtherOn) {
+    SeedTally tally;
+    const std::vector<std::vector<std::uint64_t>> spoiled{{}, {0, 1, 2}, {6}, {7}};
+    for (const std::vector<std::uint64_t>& indices : spoiled) {
+        Recording run = made::writing_run({{1}, {8}}, 8);
+        for (const std::uint64_t index : indices) {
+            made::spoil(run, index, 99);
+        }
+        tally.add(run);
+    }
+    std::vector<std::string> labels;
+    for (const SeedGroup& group : tally.groups()) {
+        labels.push_back(group.label);
+    }
+    EXPECT_THAT(labels,
+                ElementsAre("all right", "3 wrong: out[0] = 99", "1 wrong: out[0] = 0, out[6] = 99",
+                            "1 wrong: out[0] = 0, out[6] = 6, out[7] = 99"));
+}
+
 TEST(Comparison, ListsWhatDiffersAndKeepsBackUntoldFindings) {
     Recording left = made::writing_run({{1}, {8}}, 8);
     Recording right = made::writing_run({{2}, {8}}, 10);
