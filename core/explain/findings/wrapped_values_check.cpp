@@ -3,7 +3,8 @@
 // No instruction says that it wrapped, but the trace does: a thread that read 50000 and then wrote
 // -1794967296 has written 50000² less 2³². So the usual sums and products of what each thread read
 // are worked out in full, and one counts if it is too large and its low 32 bits are what was
-// written. That happens by chance once in 2³² writes.
+// written. Values such as INT_MAX make that happen by chance, so the same formula must also give
+// most of what that line wrote, and the value must have no simpler explanation.
 #include "core/explain/findings/lookup.h"
 #include "core/explain/findings/source_checks.h"
 #include "core/recording/queries.h"
@@ -21,6 +22,8 @@ namespace {
 // Of the first and of the last records of a launch, and of all launches together.
 constexpr std::size_t records_at_each_end = 4096;
 constexpr std::size_t most_records_searched = 32768;
+
+constexpr std::size_t formula_count = 4;
 
 struct Wrap {
     const char* operation = "";
@@ -47,20 +50,22 @@ public:
         add_product(squares_, value, value);
         add_product(products_, count_ % 2 == 1 ? latest_ : 0, value);
         latest_ = value;
+        lowest_ = std::min(lowest_, value);
+        highest_ = std::max(highest_, value);
         ++count_;
     }
 
-    [[nodiscard]] std::optional<Wrap> wrap_in(std::int64_t stored) const {
+    [[nodiscard]] std::array<Wrap, formula_count> formulas() const {
         std::int64_t cube = 0;
         add_product(cube, count_ == 1 ? squares_ : 0, latest_);
-        for (const Wrap& wrap :
-             {Wrap{"sum", sum_}, Wrap{count_ == 1 ? "square" : "sum", squares_},
-              Wrap{count_ == 2 ? "product" : "sum", products_}, Wrap{"cube", cube}}) {
-            if (wraps_to(wrap.exact, stored)) {
-                return wrap;
-            }
-        }
-        return std::nullopt;
+        return {Wrap{"sum", sum_}, Wrap{count_ == 1 ? "square" : "sum", squares_},
+                Wrap{count_ == 2 ? "product" : "sum", products_}, Wrap{"cube", cube}};
+    }
+
+    // A copy, a minimum, a maximum, a flag or a count.
+    [[nodiscard]] bool plainly_gives(std::int64_t stored) const {
+        constexpr std::int64_t small = 256;
+        return stored == lowest_ || stored == highest_ || (stored > -small && stored < small);
     }
 
 private:
@@ -75,9 +80,42 @@ private:
 
     std::uint64_t count_ = 0;
     std::int64_t latest_ = 0;
+    std::int64_t lowest_ = INT64_MAX;
+    std::int64_t highest_ = INT64_MIN;
     std::int64_t sum_ = 0;
     std::int64_t squares_ = 0;
     std::int64_t products_ = 0; // of the first and second, the third and fourth, and so on
+};
+
+// How well each formula accounts for the writes of one line.
+class Formulas {
+public:
+    void add(const Operands& operands, std::int64_t stored, const WarpRecord& record) {
+        ++writes_;
+        const std::array<Wrap, formula_count> results = operands.formulas();
+        for (std::size_t index = 0; index < formula_count; ++index) {
+            const Wrap& result = results[index];
+            matches_[index] += static_cast<std::int32_t>(result.exact) == stored ? 1 : 0;
+            if (!first_[index] && wraps_to(result.exact, stored) &&
+                !operands.plainly_gives(stored)) {
+                first_[index] = {result.operation, result.exact, record.line, record.buffer};
+            }
+        }
+    }
+
+    [[nodiscard]] std::optional<Wrap> wrap() const {
+        for (std::size_t index = 0; index < formula_count; ++index) {
+            if (first_[index] && 2 * matches_[index] >= writes_) {
+                return first_[index];
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    std::uint64_t writes_ = 0;
+    std::array<std::uint64_t, formula_count> matches_{};
+    std::array<std::optional<Wrap>, formula_count> first_;
 };
 
 class WrapSearch {
@@ -106,27 +144,28 @@ private:
     [[nodiscard]] std::optional<Wrap> in_writes(const Trace& trace,
                                                 std::span<const WarpRecord> records) const {
         std::unordered_map<std::uint64_t, std::array<Operands, warp_size>> warps;
-        std::optional<Wrap> found;
+        std::map<SourceLine, Formulas> lines;
         for (const WarpRecord& record : records) {
             const bool is_read = record.kind == AccessKind::read;
             if (!holds(record, Scalar::i32) && (is_read || !holds(record, Scalar::i64))) {
                 continue;
             }
             auto& lanes = warps[record.warp];
+            Formulas& formulas = lines[record.line];
             for_each_lane_of(trace, record, [&](unsigned lane, std::int64_t, auto value) {
                 if (is_read) {
                     lanes[lane].add(integer_in(value));
-                } else if (const auto wrap =
-                               std::exchange(lanes[lane], {}).wrap_in(integer_in(value));
-                           wrap && !found) {
-                    found = {wrap->operation, wrap->exact, record.line, record.buffer};
+                } else {
+                    formulas.add(std::exchange(lanes[lane], {}), integer_in(value), record);
                 }
             });
-            if (found) {
-                break;
+        }
+        for (const auto& [line, formulas] : lines) {
+            if (const std::optional<Wrap> wrap = formulas.wrap()) {
+                return wrap;
             }
         }
-        return found;
+        return std::nullopt;
     }
 
     // A counter that started at 0, and ended as the wrapped sum of all that was added to it.
