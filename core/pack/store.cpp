@@ -4,6 +4,7 @@
 #include "core/base/files.h"
 #include "core/base/process.h"
 #include "core/base/saved_text.h"
+#include "core/confine/scratch.h"
 #include "core/lesson/library.h"
 #include "core/pack/archive.h"
 
@@ -51,7 +52,18 @@ Contents read_repository(const std::string& address, const std::stop_token& stop
                       {{"GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file"},
                        {"GIT_TERMINAL_PROMPT", "0"},
                        {"GIT_LFS_SKIP_SMUDGE", "1"}}};
-    const ProcessResult result = run_process(git, {.time = std::chrono::minutes(5)}, stop);
+    // A clone holds each file twice: checked out, and among git's objects.
+    const auto too_large = [&] {
+        return confine::usage_of(scratch.path())
+            .exceeds({2 * most_pack_entries, 2 * most_pack_bytes});
+    };
+    const ProcessResult result =
+        Process(git).wait({.time = std::chrono::minutes(5)}, stop, {.wrote_too_much = too_large});
+    if (result.end == ProcessResult::End::file_limit || too_large()) {
+        throw InputError(
+            fmt::format("the repository is larger than a pack may be: {} MiB, in {} files",
+                        most_pack_bytes >> 20U, most_pack_entries));
+    }
     if (!result.succeeded()) {
         const std::string reason = result.end == ProcessResult::End::exited
                                        ? result.errors.substr(0, result.errors.find('\n'))

@@ -31,6 +31,11 @@ constexpr const char* sanitizer_options =
 std::map<std::string, std::string> loader_environment(const compile::Toolkit& toolkit,
                                                       bool sanitized, Engine engine) {
     std::string folders = library_folder().string();
+    if (folders.find_first_of(":;") != std::string::npos) {
+        throw Unavailable("Warpglass cannot run programs from " + folders +
+                          ", since Linux splits a library's path at ':' and ';'. Move it to a "
+                          "folder without those.");
+    }
     for (const char* more : {toolkit.library_folder.c_str(),
                              static_cast<const char*>(std::getenv("LD_LIBRARY_PATH"))}) {
         folders += more != nullptr && *more != 0 ? std::string(":") + more : "";

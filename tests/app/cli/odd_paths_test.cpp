@@ -7,10 +7,9 @@
 namespace warpglass::cli {
 namespace {
 
-TEST(OddPaths, AProgramRunsWhereverItAndWarpglassLie) {
-    namespace fs = std::filesystem;
-    const TemporaryFolder top;
-    const fs::path home = top.path() / "Zoë O'Neil, \"B\" & $(co)";
+namespace fs = std::filesystem;
+
+void install_in(const fs::path& home) {
     const fs::path prefix = program_folder().parent_path();
     const fs::path libraries = home / library_folder().lexically_relative(prefix);
     for (const fs::path& folder : {home / "bin", home / "tmp", libraries}) {
@@ -19,6 +18,12 @@ TEST(OddPaths, AProgramRunsWhereverItAndWarpglassLie) {
     fs::copy(program_folder() / "warpglass", home / "bin");
     fs::copy(library_folder(), libraries);
     fs::create_directory_symlink(prefix / "share", home / "share");
+}
+
+TEST(OddPaths, AProgramRunsWhereverItAndWarpglassLie) {
+    const TemporaryFolder top;
+    const fs::path home = top.path() / "Zoë O'Neil, \"B\" & $(co)";
+    install_in(home);
 
     write_file(home / "my headers, 1/gain.H", "// f\xFCr alle\r\n#define GAIN 0.5f\r\n");
     write_file(home / "week 1/Übung, 'a'.CU", std::string("\xFF\xFE\r\0\n\0", 6));
@@ -43,6 +48,15 @@ int main() { scale<<<1, 1>>>(x); cudaDeviceSynchronize(); }
     EXPECT_EQ(report.at("stdout"), "é 1.25\n");
     EXPECT_EQ(report.at("checked"), "all");
     EXPECT_EQ(report.at("launches").at(0).at("line"), 5);
+}
+
+TEST(OddPaths, AnInstallationThatTheLoaderCannotNameSaysSo) {
+    const TemporaryFolder top;
+    install_in(top.path() / "12:30");
+    const ProcessResult result =
+        run_process({{top.path() / "12:30/bin/warpglass", "run", "dim3-typo", "--engine", "sim"}});
+    EXPECT_EQ(result.code, 3);
+    EXPECT_THAT(result.errors, testing::HasSubstr("Move it to a folder without those"));
 }
 
 } // namespace

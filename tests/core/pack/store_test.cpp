@@ -241,5 +241,20 @@ TEST_F(PackStore, FollowsAGitRepository) {
     EXPECT_THROW(install("file://" + (folder_.path() / "absent").string()), Unavailable);
 }
 
+TEST_F(PackStore, StopsFetchingARepositoryThatIsTooLarge) {
+    // Files with a hole take no room here, and git keeps their one content once.
+    constexpr std::uint64_t copies = 33;
+    write_file(pack_ / "0", "");
+    fs::resize_file(pack_ / "0", 2 * most_pack_bytes / (copies - 1));
+    for (std::uint64_t copy = 1; copy < copies; ++copy) {
+        fs::create_hard_link(pack_ / "0", pack_ / std::to_string(copy));
+    }
+    git({"init", "-q"});
+    git({"add", "."});
+    git({"commit", "-qm", "Large"});
+    EXPECT_THAT([&] { install("file://" + pack_.string()); },
+                ThrowsMessage<InputError>(HasSubstr("larger than a pack may be")));
+}
+
 } // namespace
 } // namespace warpglass::pack
