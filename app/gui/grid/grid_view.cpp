@@ -34,6 +34,10 @@ QRectF GridView::box_of(ThreadId thread) const {
     return layout_.box_of(thread).translated(-origin());
 }
 
+std::optional<ThreadId> GridView::first_in_mapped_view() const {
+    return minimap_->isHidden() ? std::nullopt : std::optional(layout_.thread_near(origin()));
+}
+
 std::vector<LegendEntry> GridView::legend() const {
     if (picture_.blank()) {
         return {};

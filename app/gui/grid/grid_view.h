@@ -31,6 +31,8 @@ public:
     [[nodiscard]] bool busy() const { return work_.busy(); }
     // In the viewport.
     [[nodiscard]] QRectF box_of(ThreadId thread) const;
+    // The thread at the top left, while the view is zoomed in far enough to have a minimap.
+    [[nodiscard]] std::optional<ThreadId> first_in_mapped_view() const;
     // The threads that touched the selected element.
     [[nodiscard]] const std::vector<ThreadId>& lit_threads() const { return lit_; }
     [[nodiscard]] std::vector<LegendEntry> legend() const;

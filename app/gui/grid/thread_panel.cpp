@@ -24,6 +24,32 @@ QString launch_facts(const Launch& launch, bool revealed) {
     return {};
 }
 
+QString scale_key(const GridLayout& layout) {
+    if (layout.shows_threads()) {
+        return layout.cell_box({}, {}).height() >= GridLayout::three_lines_height
+                   ? ThreadPanel::tr("threadIdx over global index")
+                   : ThreadPanel::tr("a square is a thread");
+    }
+    return layout.blocks_per_tile() == 1
+               ? ThreadPanel::tr("a square is a block")
+               : ThreadPanel::tr("a square is %1 blocks").arg(count_text(layout.blocks_per_tile()));
+}
+
+// Empty unless the view is zoomed in on part of a launch, and its blocks are too small for titles.
+QString place_key(const GridView& view) {
+    constexpr double narrowest_title = 44;
+    const LaunchPicture& picture = view.picture();
+    const Dim3 grid = picture.whole_shape().grid;
+    const std::optional<ThreadId> first = view.first_in_mapped_view();
+    const GridLayout& layout = view.grid_layout();
+    if (!first || grid.count() == 1 ||
+        (layout.has_labels() && layout.tile_box({}).width() >= narrowest_title)) {
+        return {};
+    }
+    const Dim3 block = grid.position_of(picture.whole_thread(*first).block);
+    return ThreadPanel::tr("from block %1").arg(qt_text(position_text(block, grid.rank())));
+}
+
 } // namespace
 
 ThreadPanel::ThreadPanel(Inspection& inspection)
@@ -32,7 +58,8 @@ ThreadPanel::ThreadPanel(Inspection& inspection)
       to_parent_(make_icon_button("to_parent", "up", tr("Go to the thread that launched this"))),
       facts_(new ElidedLabel("caption", ElidedLabel::Overflow::vanish)),
       key_(new ElidedLabel("caption", ElidedLabel::Overflow::vanish)),
-      legend_(new Legend("legend")), color_menu_(new QMenu(tr("&Colour the Threads By"), this)),
+      key_row_(new ElidedLabel("caption")), legend_(new Legend("legend")),
+      color_menu_(new QMenu(tr("&Colour the Threads By"), this)),
       color_button_(make_menu_button("color_by", tr("Colour the threads by"), color_menu_)),
 
       go_to_(new GoToField("go_to_thread", tr("Go to thread"), *view_,
@@ -48,6 +75,7 @@ ThreadPanel::ThreadPanel(Inspection& inspection)
     column()->addWidget(new SliceBar(*view_, inspection));
     column()->addWidget(go_to_);
     column()->addWidget(view_, 1);
+    column()->addWidget(key_row_);
     column()->addLayout(parts.footer);
     fold_when_narrow(*this, parts);
 
@@ -55,6 +83,7 @@ ThreadPanel::ThreadPanel(Inspection& inspection)
     connect(&inspection, &Inspection::launch_changed, this, &ThreadPanel::show_launch);
     connect(&inspection, &Inspection::detail_status_changed, this, &ThreadPanel::show_facts);
     connect(view_, &GridView::view_changed, this, &ThreadPanel::show_view);
+    connect(view_, &Canvas::moved, this, &ThreadPanel::show_key);
     connect(chooser_, &QComboBox::activated, this,
             [this](int index) { inspection_.show_launch(listed_.at(index)); });
 
@@ -91,6 +120,9 @@ QBoxLayout* ThreadPanel::make_footer() {
     footer->addWidget(legend_);
     footer->addWidget(key_, 1);
     footer->addSpacing(6);
+    key_->setObjectName("grid_key");
+    key_row_->setObjectName("grid_key_row");
+    key_row_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     key_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     key_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QToolButton* go = make_icon_button("ask_go_to_thread", "target", tr("Go to a thread (Ctrl+G)"));
@@ -162,20 +194,21 @@ void ThreadPanel::list_launches() {
     fill_chooser(chooser_, titles, static_cast<int>(current - listed_.begin()));
 }
 
+// A key that the picture cannot be read without takes a row of its own, where the footer is full.
+// That is judged by a fixed text, since the row's height can change what the key says.
 void ThreadPanel::show_key() {
+    constexpr int footer_buttons = 150;
     const GridLayout& layout = view_->grid_layout();
-    QString key;
-    if (view_->picture().blank()) {
-        key.clear();
-    } else if (layout.shows_threads()) {
-        const bool written = layout.cell_box({}, {}).height() >= GridLayout::three_lines_height;
-        key = written ? tr("threadIdx over global index") : tr("a square is a thread");
-    } else if (layout.blocks_per_tile() == 1) {
-        key = tr("a square is a block");
-    } else {
-        key = tr("a square is %1 blocks").arg(count_text(layout.blocks_per_tile()));
-    }
-    key_->set_text(key);
+    const bool blank = view_->picture().blank();
+    const QString place = blank ? QString() : place_key(*view_);
+    const QString key = blank ? QString() : scale_key(layout);
+    const int room = view_->width() - legend_->sizeHint().width() - footer_buttons;
+    const bool cramped =
+        room < key_->fontMetrics().horizontalAdvance(tr("a square is %1 blocks").arg("00,000"));
+    const bool own_row = !blank && (!place.isEmpty() || (cramped && !layout.shows_threads()));
+    key_->set_text(own_row ? QString() : key);
+    key_row_->set_text(place.isEmpty() ? key : place + " · " + key);
+    key_row_->setVisible(own_row);
 }
 
 } // namespace warpglass::gui

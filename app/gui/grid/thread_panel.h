@@ -35,6 +35,7 @@ private:
     QToolButton* to_parent_;
     ElidedLabel* facts_;
     ElidedLabel* key_;
+    ElidedLabel* key_row_;
     Legend* legend_;
     QMenu* color_menu_;
     QToolButton* color_button_;

@@ -125,6 +125,21 @@ TEST_F(Pictures, FetchesTheLinesOfBranchesThatTouchNoMemory) {
     photograph_all("branches");
 }
 
+TEST_F(Pictures, SaysWhereTheViewIsAmongBlocksTooSmallForTitles) {
+    show(made::writing_run({{65536}, {1}}, 64));
+    press(QKeySequence("Ctrl+G"));
+    type_into("go_to_thread", "40000");
+    for (int step = 0; step < 20 && grid()->grid_layout().has_labels(); ++step) {
+        grid()->zoom_out();
+    }
+    settle();
+    const std::uint64_t first = grid()->first_in_mapped_view().value().block;
+    EXPECT_TRUE(first > 30000 && first <= 40000) << first;
+    EXPECT_EQ(label("grid_key_row"),
+              "from block " + std::to_string(first) + " · a square is a thread");
+    photograph_all("small-blocks");
+}
+
 TEST_F(Pictures, GoesToAThreadOfAHugeLaunchAndMapsWhereItIs) {
     Recording run = made::writing_run({{65536}, {256}}, 64);
     run.launches[0].trace.complete = false;
