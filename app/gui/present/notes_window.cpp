@@ -4,6 +4,7 @@
 #include "app/gui/present/notes.h"
 #include "app/gui/theme/theme.h"
 
+#include <QShortcut>
 #include <QTimer>
 
 namespace warpglass::gui {
@@ -39,6 +40,7 @@ NotesWindow::NotesWindow(Workbench& workbench, Lecture& lecture)
     column->addWidget(text_, 1);
     column->addLayout(footer);
 
+    new QShortcut(QKeySequence::Close, this, this, &QWidget::close);
     auto* tick = new QTimer(this);
     connect(tick, &QTimer::timeout, this, &NotesWindow::show_clock);
     connect(restart, &QPushButton::clicked, this, [this] { elapsed_.restart(); });

@@ -27,7 +27,7 @@ Presenter::Presenter(Shell& shell, Lecture& lecture)
     connect(
         qApp, &QGuiApplication::screenRemoved, this,
         [this] {
-            if (presenting() && notes_ && second_screen() == nullptr) {
+            if (presenting() && notes_cover_slide()) {
                 notes_->hide();
             }
         },
@@ -140,6 +140,15 @@ void Presenter::show_notes() {
     notes_->windowHandle()->installEventFilter(this);
 }
 
+bool Presenter::notes_cover_slide() const {
+    return notes_ && notes_->isVisible() && second_screen() == nullptr;
+}
+
+void Presenter::hide_notes() {
+    notes_->hide();
+    shell_.window().activateWindow();
+}
+
 // A lesson's text tells its symptom, so it goes while the room predicts.
 void Presenter::follow_lecture() {
     if (!presenting()) {
@@ -167,7 +176,9 @@ bool Presenter::typing() const {
 
 // One thing at a time, so that a lecturer never drops out of the presentation by surprise.
 void Presenter::escape() {
-    if (typing()) {
+    if (notes_cover_slide()) {
+        hide_notes();
+    } else if (typing()) {
         stage_->take_focus();
     } else if (lecture_.live() && lecture_.recording() != nullptr) {
         lecture_.toggle_live();
@@ -197,7 +208,12 @@ Presenter::Command Presenter::letter_command(int key) {
     switch (key) {
     case Qt::Key_B:
     case Qt::Key_Period:
-        return [this] { stage_->set_black(true); };
+        return [this] {
+            if (notes_cover_slide()) {
+                hide_notes();
+            }
+            stage_->set_black(true);
+        };
     case Qt::Key_L:
         return [this] { lecture_.toggle_live(); };
     case Qt::Key_H:
@@ -205,7 +221,7 @@ Presenter::Command Presenter::letter_command(int key) {
     case Qt::Key_C:
         return [this] { lecture_.toggle_cause(); };
     case Qt::Key_N:
-        return [this] { show_notes(); };
+        return [this] { notes_cover_slide() ? hide_notes() : show_notes(); };
     case Qt::Key_S:
         return [this] { swap_screens(); };
     case Qt::Key_D:

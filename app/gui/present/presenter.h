@@ -37,6 +37,8 @@ private:
     [[nodiscard]] Command zoom_command(int key);
     [[nodiscard]] bool typing() const;
     [[nodiscard]] QScreen* second_screen() const;
+    [[nodiscard]] bool notes_cover_slide() const;
+    void hide_notes();
     void fill_screen(QScreen& screen);
     void place_notes();
     void swap_screens();

@@ -16,6 +16,7 @@ SceneList::SceneList(Shell& shell, Lecture& lecture)
     list_->setAccessibleName(tr("Scenes"));
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setMinimumWidth(200);
+    list_->ensurePolished(); // or its rows are measured before the theme gives them their height
     facts_->setWordWrap(true);
     add_ = add_command("scene_add", "plus", tr("Add what is on show as a scene"), Qt::Key_Insert,
                        [this] { lecture_.add_scene(); });

@@ -84,6 +84,31 @@ protected:
     std::filesystem::path folder = home.path() / "week é";
 };
 
+TEST_F(Classes, OnOneScreenTheNotesGetOutOfTheWay) {
+    open_small_class();
+    const auto row_height = [this] {
+        const auto* list = shell().tool("scenes")->findChild<QListWidget*>();
+        return list->visualItemRect(list->item(0)).height();
+    };
+    const int height = row_height();
+    key(Qt::Key_F5);
+    const auto notes_shown = [] {
+        return std::ranges::any_of(QApplication::topLevelWidgets(), [](const QWidget* each) {
+            return each->objectName() == "notes_window" && each->isVisible();
+        });
+    };
+    for (const Qt::Key closing : {Qt::Key_N, Qt::Key_Escape, Qt::Key_B}) {
+        key(Qt::Key_N);
+        EXPECT_TRUE(notes_shown());
+        key(closing);
+        EXPECT_FALSE(notes_shown());
+        EXPECT_TRUE(window->isFullScreen());
+    }
+    key(Qt::Key_B);
+    key(Qt::Key_Escape);
+    EXPECT_EQ(row_height(), height);
+}
+
 TEST_F(Classes, AClickerPredictsRevealsAndGoesOn) {
     open_small_class();
     key(Qt::Key_F5);
