@@ -145,7 +145,22 @@ QPushButton* make_button(const char* name, const QString& text) {
     auto* button = new QPushButton(text);
     button->setObjectName(name);
     button->setFocusPolicy(Qt::TabFocus);
+    button->setAutoDefault(true); // so that Enter presses it, outside dialogs too
     return button;
+}
+
+void tab_from(QWidget* before, const QWidget& container) {
+    QList<QWidget*> stops;
+    for (QWidget* next = container.nextInFocusChain(); next != &container;
+         next = next->nextInFocusChain()) {
+        if (container.isAncestorOf(next) && (next->focusPolicy() & Qt::TabFocus) != 0 &&
+            next->focusProxy() == nullptr) {
+            stops << next;
+        }
+    }
+    for (QWidget* stop : stops) {
+        QWidget::setTabOrder(std::exchange(before, stop), stop);
+    }
 }
 
 QToolButton* make_icon_button(const char* name, const QString& icon, const QString& purpose) {

@@ -70,6 +70,8 @@ public:
 // Its text is never taken for HTML.
 [[nodiscard]] QLabel* make_label(const char* role, const QString& text = {});
 [[nodiscard]] QPushButton* make_button(const char* name, const QString& text);
+// Tab reaches widgets in the order of their making. This puts those that came late in their place.
+void tab_from(QWidget* before, const QWidget& container);
 [[nodiscard]] QToolButton* make_icon_button(const char* name, const QString& icon,
                                             const QString& purpose);
 // Small and quiet, for a panel's header.

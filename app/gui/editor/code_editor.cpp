@@ -15,6 +15,7 @@ namespace {
 enum EditorMarker : std::uint8_t {
     differing_marker,
     lit_marker,
+    pointed_marker,
     differing_sign,
     fault_marker,
     note_marker,
@@ -83,6 +84,7 @@ CodeEditor::CodeEditor(const QString& accessible_name, const std::string& text) 
     connect(this, &QsciScintilla::cursorPositionChanged, this, [this] {
         if (hasFocus()) {
             wanted_line_ = 0;
+            point_at(0);
         }
     });
     on_theme_change(this, [this] {
@@ -145,6 +147,7 @@ void CodeEditor::set_markers() {
     };
     define(Background, differing_marker, theme().accent_soft);
     define(Background, lit_marker, theme().lit);
+    define(Background, pointed_marker, theme().accent_soft);
     define(RightTriangle, fault_marker, theme().wrong);
     define(Invisible, note_marker, theme().muted);
     define(LeftRectangle, differing_sign, theme().accent);
@@ -192,6 +195,17 @@ void CodeEditor::set_current_line(int line) {
             markerAdd(line - 1, marker);
         }
     }
+}
+
+void CodeEditor::point_at(int line) {
+    markerDeleteAll(pointed_marker);
+    if (line > 0) {
+        markerAdd(line - 1, pointed_marker);
+    }
+}
+
+int CodeEditor::pointed_line() const {
+    return markerFindNext(0, 1U << pointed_marker) + 1;
 }
 
 bool CodeEditor::is_current(int line) const {
@@ -301,6 +315,28 @@ void CodeEditor::centre_on_line(int line) {
 
 bool CodeEditor::is_lit(int line) const {
     return (markersAtLine(line - 1) >> lit_marker & 1U) != 0;
+}
+
+void CodeEditor::focusInEvent(QFocusEvent* event) {
+    passing_through_ =
+        event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+    QsciScintilla::focusInEvent(event);
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent* event) {
+    passing_through_ &= event->key() == Qt::Key_Shift;
+    QsciScintilla::keyPressEvent(event);
+}
+
+void CodeEditor::mousePressEvent(QMouseEvent* event) {
+    passing_through_ = false;
+    QsciScintilla::mousePressEvent(event);
+}
+
+bool CodeEditor::focusNextPrevChild(bool next) {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): the parent would keep Tab for indenting
+    return passing_through_ ? QWidget::focusNextPrevChild(next)
+                            : QsciScintilla::focusNextPrevChild(next);
 }
 
 void CodeEditor::paintEvent(QPaintEvent* event) {

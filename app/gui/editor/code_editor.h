@@ -40,15 +40,22 @@ public:
     void set_counts(const std::map<int, Count>& counts);
     // An arrow at the line that the time cursor is on; 0 for none.
     void set_current_line(int line);
+    // Tints a line that another view speaks of, until the user moves the cursor; 0 for none.
+    void point_at(int line);
     // Both keep the line in view through resizing, until the user scrolls or moves the cursor.
     void go_to_line(int line);
     void centre_on_line(int line);
 
     [[nodiscard]] bool is_lit(int line) const;
     [[nodiscard]] bool is_current(int line) const;
+    [[nodiscard]] int pointed_line() const;
     [[nodiscard]] QString count_at(int line) const;
 
 protected:
+    void focusInEvent(QFocusEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
@@ -65,6 +72,7 @@ private:
     std::map<int, QString> tags_; // likewise
     int wrapped_at_ = 0;
     int wanted_line_ = 0;
+    bool passing_through_ = false; // Tab brought the focus, and takes it on instead of indenting
 };
 
 } // namespace warpglass::gui

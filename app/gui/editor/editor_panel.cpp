@@ -73,7 +73,8 @@ EditorPanel::EditorPanel(Workbench& workbench)
     });
     connect(inspection, &Inspection::changed, this, &EditorPanel::show_run);
     connect(inspection, &Inspection::selection_changed, this, &EditorPanel::show_selection);
-    connect(inspection, &Inspection::line_wanted, this, &EditorPanel::point_at);
+    connect(inspection, &Inspection::line_wanted, this,
+            [this](SourceLine line) { tabs_of_run()->point_at(line); });
     connect(inspection, &Inspection::launch_changed, this, &EditorPanel::count_lines);
     connect(inspection, &Inspection::moment_changed, this,
             [this, inspection] { tabs_of_run()->show_moment(inspection); });
@@ -197,15 +198,6 @@ void EditorPanel::show_selection() {
     tabs_of_run()->show_selection(&inspection);
     if (!inspection.accesses().empty()) {
         tabs_of_run()->go_to(inspection.accesses().back().line);
-    }
-}
-
-void EditorPanel::point_at(SourceLine line) {
-    tabs_of_run()->go_to(line);
-    CodeEditor* editor = tabs_of_run()->editor(static_cast<int>(line.file));
-    if (editor != nullptr && line.known()) {
-        const int row = static_cast<int>(line.line) - 1;
-        editor->setSelection(row, static_cast<int>(editor->text(row).size()) - 1, row, 0);
     }
 }
 

@@ -36,7 +36,6 @@ private:
     void show_run();
     void show_selection();
     void count_lines();
-    void point_at(SourceLine line);
     [[nodiscard]] SourceTabs* tabs_of_run() const;
 
     Workbench& workbench_;

@@ -173,6 +173,18 @@ void SourceTabs::show_counts(const Recording* recording,
     }
 }
 
+// The cursor comes along, to be ready there, unless the user is typing with it.
+void SourceTabs::point_at(SourceLine line) {
+    go_to(line);
+    for (int tab = 0; tab < count(); ++tab) {
+        const int here = tab == static_cast<int>(line.file) ? static_cast<int>(line.line) : 0;
+        if (here > 0 && here <= editor(tab)->lines() && !editor(tab)->hasFocus()) {
+            editor(tab)->setCursorPosition(here - 1, 0);
+        }
+        editor(tab)->point_at(here);
+    }
+}
+
 void SourceTabs::go_to(SourceLine line) {
     if (CodeEditor* holder = editor(static_cast<int>(line.file));
         holder != nullptr && line.known()) {

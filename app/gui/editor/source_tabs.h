@@ -32,6 +32,7 @@ public:
     void show_counts(const Recording* recording,
                      const std::map<SourceLine, CodeEditor::Count>& counts);
     void go_to(SourceLine line);
+    void point_at(SourceLine line);
 
 signals:
     void typed();

@@ -53,6 +53,7 @@ ComparePage::ComparePage(Workbench& workbench, KeptRuns& kept,
         side.chooser = new RunChooser(workbench, kept, runner);
         choosers->addWidget(side.chooser, 1);
     }
+    setFocusProxy(left.chooser);
     make_side(left, "left_", tr("The run on the left"));
     make_side(right, "right_", tr("The run on the right"));
     link_sides(left, right);

@@ -4,6 +4,8 @@
 #include "app/gui/common/text.h"
 #include "core/base/errors.h"
 
+#include <QKeyEvent>
+
 namespace warpglass::gui {
 
 ExperimentPage::ExperimentPage(Workbench& workbench, std::shared_ptr<run::Runner> runner,
@@ -29,6 +31,7 @@ ExperimentPage::ExperimentPage(Workbench& workbench, std::shared_ptr<run::Runner
 void ExperimentPage::lay_out(const QList<QWidget*>& settings, QWidget* result,
                              const QList<QWidget*>& offers) {
     settings_ = settings;
+    setFocusProxy(settings.front());
     auto* top = new QHBoxLayout;
     for (QWidget* setting : settings) {
         top->addWidget(setting);
@@ -54,6 +57,19 @@ void ExperimentPage::say(const QString& text, bool problem) {
     sentence_->setText(text);
     sentence_->setProperty("role", problem ? "problem" : "sentence");
     set_tone(sentence_, "");
+}
+
+void ExperimentPage::keyPressEvent(QKeyEvent* event) {
+    const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    const auto holds_focus = [this](const QWidget* setting) {
+        return setting->isAncestorOf(focusWidget());
+    };
+    if (enter && std::ranges::any_of(settings_, holds_focus)) {
+        button_->setFocus();
+        button_->click();
+    } else {
+        QWidget::keyPressEvent(event);
+    }
 }
 
 void ExperimentPage::start_or_stop() {

@@ -23,6 +23,9 @@ protected:
     void lay_out(const QList<QWidget*>& settings, QWidget* result, const QList<QWidget*>& offers);
     void say(const QString& text, bool problem = false);
 
+    // Enter in a setting starts the runs.
+    void keyPressEvent(QKeyEvent* event) override;
+
     // Throws InputError for settings that make no sense.
     virtual void start() = 0;
     // The runs have ended, or were stopped.

@@ -15,6 +15,7 @@ public:
         setObjectName(QString("choice_%1").arg(index));
         setAccessibleName(prose_text(prose));
         setFocusPolicy(Qt::TabFocus);
+        setAutoDefault(true);
         setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
         QLabel* text = make_label("sentence");
         text->setTextFormat(Qt::RichText);
@@ -84,6 +85,7 @@ void Predictions::offer(const lesson::Question& question) {
         connect(button, &QPushButton::clicked, this, [this, choice] { workbench_.answer(choice); });
         column_->addWidget(button);
     }
+    tab_from(&shell_.desk().cover(), *choices_);
 }
 
 } // namespace warpglass::gui

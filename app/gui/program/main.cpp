@@ -40,6 +40,16 @@ void use_bundled_plugins() {
     }
 }
 
+// The frame's size is not known yet, so on a small screen the window manager does the fitting.
+void fit_to_screen(QWidget& window) {
+    constexpr QSize frame_room(20, 60);
+    const QSize size = preferred_size.boundedTo(window.screen()->availableSize() - frame_room);
+    window.resize(size);
+    if (size != preferred_size) {
+        window.setWindowState(Qt::WindowMaximized);
+    }
+}
+
 int run_window(int argc, char** argv) {
     QStringList arguments;
     for (int index = 0; index < argc; ++index) {
@@ -60,9 +70,10 @@ int run_window(int argc, char** argv) {
     load_translations(QLocale(), qApp);
     apply_theme(DesktopLook(nullptr).theme_name());
     MainWindow window(screenshot ? Workbench::Saving::off : Workbench::Saving::on);
-    window.resize(screenshot ? preferred_size
-                             : preferred_size.boundedTo(window.screen()->availableSize()));
-    if (!screenshot) {
+    if (screenshot) {
+        window.resize(preferred_size);
+    } else {
+        fit_to_screen(window);
         window.restore_look();
     }
     open_at_start(window, options);

@@ -8,6 +8,7 @@ Cover::Cover(Workbench& workbench)
     : Card(tr("Prediction")), badge_(make_label("badge", tr("Predict"))),
       reveal_(make_button("reveal", tr("Reveal the outcome"))), question_(make_label("question")) {
     setObjectName("cover");
+    setFocusPolicy(Qt::ClickFocus); // one with none cannot be given a place in the order of Tab
     question_->setObjectName("cover_question");
     question_->setTextFormat(Qt::RichText);
     question_->setWordWrap(true);

@@ -186,8 +186,9 @@ QAction* Shell::add_tool(Tool added, const QKeySequence& key, Menu in) {
         const QWidget* widget = tool(id);
         if (widget != nullptr && widget->isVisible()) {
             close_tool(id);
-        } else {
-            show_tool(id);
+        } else if (QWidget* shown = show_tool(id);
+                   shown->focusProxy() != nullptr && shown->isVisible()) {
+            shown->setFocus(Qt::ShortcutFocusReason); // only a view that is to be operated has one
         }
         emit tools_changed(); // the entry has ticked itself, whatever came of it
     });

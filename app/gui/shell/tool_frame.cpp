@@ -67,6 +67,7 @@ QWidget* ToolFrame::raise_tool(const Tool& tool) {
             widget->setAccessibleName(title);
         }
         tabs_->tabBar()->setTabData(tabs_->addTab(widget, title), tool.id);
+        tab_from(tabs_->tabBar(), *widget);
         if (!tool.shows_outcome) {
             neutral_ids_ << tool.id;
         }

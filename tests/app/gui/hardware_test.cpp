@@ -81,7 +81,9 @@ TEST_F(Hardware, BanksMarginAndPtxAgreeOnARealKernelAndItsReplay) {
     const auto barrier = std::ranges::find(rows, "bar.sync", &picture::PtxRow::text);
     ASSERT_NE(barrier, rows.end());
     table->selectRow(static_cast<int>(barrier - rows.begin()));
-    EXPECT_THAT(editor()->selectedText().toStdString(), HasSubstr("__syncthreads"));
+    EXPECT_THAT(editor()->text(editor()->pointed_line() - 1).toStdString(),
+                HasSubstr("__syncthreads"));
+    EXPECT_FALSE(editor()->hasSelectedText()) << "the next key would replace the line";
     editor()->setCursorPosition(static_cast<int>(line) - 1, 4);
     EXPECT_TRUE(wait_until([&] { return ptx->model().lit().line == line; }));
     photograph_all("ptx");

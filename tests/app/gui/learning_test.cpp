@@ -48,8 +48,13 @@ TEST_F(Learner, APredictionCoversTheOutcomeUntilItIsAnsweredOrAskedFor) {
     click_link("the last");
     EXPECT_TRUE(workbench().veiled());
 
+    find<QWidget>("cover")->setFocus();
+    for (const char* stop : {"choice_0", "choice_1", "reveal"}) {
+        press(Qt::Key_Tab);
+        EXPECT_EQ(window->focusWidget(), find<QWidget>(stop)) << stop;
+    }
     find<QWidget>("choice_0")->setFocus();
-    click("choice_0");
+    press(Qt::Key_Return);
     settle();
     EXPECT_EQ(workbench().inspection().thread(), nullptr);
     EXPECT_EQ(recording().launches.at(0).shape.threads(), 128U);

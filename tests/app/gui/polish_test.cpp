@@ -126,6 +126,38 @@ TEST_F(WholeWindow, NoTwoCommandsShareAKeyAndHelpListsThem) {
     EXPECT_EQ(keys[QKeySequence::Save], "&Save");
 }
 
+TEST_F(WholeWindow, TabGoesAllTheWayRoundAndChangesNothing) {
+    start_revealed("dim3-typo");
+    const std::string code = editor()->contents();
+    shell().show_tool("seeds");
+    settle();
+    auto* first = find<QWidget>("seed_runs");
+    first->setFocus();
+    QList<QWidget*> visited;
+    do {
+        press(Qt::Key_Tab);
+        visited << window->focusWidget();
+    } while (visited.back() != first && visited.size() < 100);
+    EXPECT_EQ(visited.back(), first);
+    EXPECT_EQ(visited.at(1), find<QWidget>("start_seeds"));
+    EXPECT_THAT(visited, testing::Contains(editor()));
+    EXPECT_EQ(editor()->contents(), code);
+
+    editor()->setFocus(Qt::TabFocusReason);
+    press(Qt::Key_Home);
+    press(Qt::Key_Tab);
+    EXPECT_NE(editor()->contents(), code);
+}
+
+TEST_F(WholeWindow, AnExperimentIsOpenedAndStartedByKeys) {
+    start_revealed("racing-writes");
+    press(shell().menu(Menu::explore)->findChild<QAction*>("tool_seeds")->shortcut());
+    EXPECT_EQ(window->focusWidget(), find<QWidget>("seed_runs"));
+    press(Qt::Key_Return);
+    EXPECT_TRUE(
+        wait_until([this] { return label("seeds_sentence").starts_with("32 simulated runs"); }));
+}
+
 TEST_F(WholeWindow, F6GoesRoundThePanelsAndOutOfTheEditor) {
     start_revealed("dim3-typo");
     editor()->setFocus();
