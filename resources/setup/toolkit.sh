@@ -8,7 +8,7 @@ if [[ ${XDG_DATA_HOME:-} == /* ]]; then
     toolkit_folder=$XDG_DATA_HOME/warpglass/cuda
 fi
 default_cuda=13.0
-toolkit_packages=(cuda-nvcc-impl cuda-cudart-dev cuda-cccl libcurand-dev)
+toolkit_packages=(cuda-nvcc-impl cuda-cudart-dev cuda-driver-dev cuda-cccl libcurand-dev)
 
 # "13.0", or nothing if that is no nvcc.
 release_of() {

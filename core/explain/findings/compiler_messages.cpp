@@ -18,15 +18,16 @@ namespace {
 // After the first few, errors mostly come from the compiler having lost its way.
 constexpr std::size_t most_compile_errors = 12;
 
-constexpr std::array<std::string_view, 9> error_patterns{"): error: {words}",
-                                                         "): error #{number}: {words}",
-                                                         "catastrophic error: {words}",
-                                                         "fatal error: {words}",
-                                                         ": error: {words}",
-                                                         "error   : {words}",
-                                                         "fatal   : {words}",
-                                                         ": undefined reference{rest}",
-                                                         ": multiple definition{rest}"};
+constexpr std::array<std::string_view, 10> error_patterns{"): error: {words}",
+                                                          "): error #{number}: {words}",
+                                                          "catastrophic error: {words}",
+                                                          "fatal error: {words}",
+                                                          ": error: {words}",
+                                                          "error   : {words}",
+                                                          "fatal   : {words}",
+                                                          ": cannot find -l{rest}",
+                                                          ": undefined reference{rest}",
+                                                          ": multiple definition{rest}"};
 
 // `name(12)`, `name:12` or `line 12 of name`, for one of the learner's files.
 SourceLine place_in(std::string_view message, const std::vector<SourceFile>& files) {

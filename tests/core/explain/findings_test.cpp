@@ -254,6 +254,10 @@ TEST(CompilerMessages, EachToolIsUnderstood) {
         {"my prog.cu(2): error: identifier \"n\" is undefined in device code\n  n: error: 1\n",
          "host-variable@2"},
         {"my prog.cu:1:10: fatal error: gone.h: No such file or directory\n", "header@1"},
+        {"my prog.cu:1:10: fatal error: cublas_v2.h: No such file or directory\n", "library@1"},
+        {"/usr/bin/ld: cannot find -lcuda: No such file or directory\ncollect2: error: ld returned "
+         "1\n",
+         "library@0"},
         {"ptxas error   : Entry function '_Z1kv' uses too much shared data (0x1 bytes)\n",
          "shared-size@0"},
         {"nvlink error   : Undefined reference to '_Z1fv' in 'a.o'\n", "no-definition@0"},
