@@ -172,7 +172,9 @@ std::vector<SeedGroup> SeedTally::groups() const {
     for (std::size_t member = 0; member < kept_.size(); ++member) {
         SeedGroup& group = groups.emplace_back(kept_[member].group);
         group.label = chosen.texts[member];
-        if (group.label.empty() || group.outcome.result == Result::undecided) {
+        // A lone result's first values may well be its right ones.
+        const bool lone_and_wrong = kept_.size() == 1 && group.outcome.wrong > 0;
+        if (group.label.empty() || group.outcome.result == Result::undecided || lone_and_wrong) {
             group.label = group.outcome.headline;
         } else if (by_count && group.outcome.wrong == 0) {
             group.label = explain::phrase("seed-right");

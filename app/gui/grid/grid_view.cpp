@@ -470,6 +470,13 @@ void GridView::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void GridView::resizeEvent(QResizeEvent* /*event*/) {
+    if (rule_ == ZoomRule::manual && !picture_.blank()) { // a 1D grid flows anew, around its place
+        const ThreadId first = layout_.thread_near(origin());
+        const double top = box_of(first).top();
+        lay_out();
+        scroll_to({origin().x(), layout_.box_of(first).top() - top});
+        return;
+    }
     lay_out();
     // Cells that grow with the room would push the thread of interest out of sight.
     if (rule_ != ZoomRule::opening || picture_.blank()) {

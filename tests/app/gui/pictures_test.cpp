@@ -137,6 +137,10 @@ TEST_F(Pictures, SaysWhereTheViewIsAmongBlocksTooSmallForTitles) {
     EXPECT_TRUE(first > 30000 && first <= 40000) << first;
     EXPECT_EQ(label("grid_key_row"),
               "from block " + std::to_string(first) + " · a square is a thread");
+    window->resize(window->size() - QSize(200, 0));
+    settle();
+    EXPECT_NEAR(static_cast<double>(grid()->first_in_mapped_view().value().block),
+                static_cast<double>(first), 200);
     photograph_all("small-blocks");
 }
 

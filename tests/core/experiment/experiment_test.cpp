@@ -110,6 +110,14 @@ TEST(Seeds, GroupsRunsByTheirResultAndLabelsWhereTheyDiffer) {
     EXPECT_EQ(groups[1].outcome.result, Result::works);
 }
 
+TEST(Seeds, ALoneWrongResultIsNotShownByItsRightValues) {
+    Recording run = made::writing_run({{1}, {8}}, 8);
+    made::spoil(run, 6, 99);
+    SeedTally tally;
+    tally.add(run);
+    EXPECT_EQ(tally.groups().at(0).label, outcome_of(run).headline);
+}
+
 TEST(Seeds, ResultsThatBeginAlikeAreToldApartFurtherOn) {
     SeedTally tally;
     const std::vector<std::vector<std::uint64_t>> spoiled{{}, {0, 1, 2}, {6}, {7}};
