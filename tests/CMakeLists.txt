@@ -7,7 +7,7 @@ if(WARPGLASS_SANITIZERS)
   target_link_libraries(warpglass_child_reports PRIVATE GTest::gtest)
 endif()
 
-# A test with a home of its own would lose a toolkit that lies in the user's.
+# Tests stay out of the user's data folder, with its progress and packs, though the toolkit may lie there.
 cmake_path(GET WARPGLASS_NVCC PARENT_PATH nvcc_folder)
 
 # warpglass_test(NAME [LIBRARIES...] [NEEDS targets...]) makes test_NAME from this folder's sources.
@@ -26,7 +26,8 @@ function(warpglass_test name)
     add_dependencies(test_${name} ${ARG_NEEDS})
   endif()
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES TIMEOUT 600 ENVIRONMENT_MODIFICATION PATH=path_list_append:${nvcc_folder})
+                       PROPERTIES TIMEOUT 600 ENVIRONMENT XDG_DATA_HOME=${PROJECT_BINARY_DIR}/test-data
+                                  ENVIRONMENT_MODIFICATION PATH=path_list_append:${nvcc_folder})
 endfunction()
 
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
