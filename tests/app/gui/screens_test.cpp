@@ -99,6 +99,7 @@ TEST_F(Screens, UnderAWindowManagerAClickerRunsTheFullScreen) {
     ASSERT_TRUE(key("period", [this] { return !find<QWidget>("curtain")->isVisible(); }));
     ASSERT_TRUE(key("n", [] { return notes() != nullptr && notes()->isActiveWindow(); }));
     ASSERT_TRUE(key("Next", [this] { return lecture().position() == 1; }));
+    ASSERT_TRUE(key("Escape", [this] { return notes() == nullptr && window->isActiveWindow(); }));
     ASSERT_TRUE(key("Escape", [&] { return window->size() == before; }));
 }
 

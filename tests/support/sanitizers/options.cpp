@@ -7,6 +7,11 @@ SANITIZER_HOOK const char* __asan_default_options() {
     return "detect_stack_use_after_return=1:check_initialization_order=1:handle_abort=1";
 }
 
+// Under X11, Qt's look for a session bus leaves one buffer behind in that library.
+SANITIZER_HOOK const char* __lsan_default_suppressions() {
+    return "leak:libdbus-1.so";
+}
+
 SANITIZER_HOOK const char* __ubsan_default_options() {
     return "print_stacktrace=1";
 }
