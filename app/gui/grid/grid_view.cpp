@@ -38,6 +38,11 @@ std::optional<ThreadId> GridView::first_in_mapped_view() const {
     return minimap_->isHidden() ? std::nullopt : std::optional(layout_.thread_near(origin()));
 }
 
+bool GridView::would_show_threads(int more_height) const {
+    return GridLayout::fitting_zoom(picture_.shape(), room() + QSizeF(0, more_height)) >=
+           GridLayout::thread_zoom;
+}
+
 std::vector<LegendEntry> GridView::legend() const {
     if (picture_.blank()) {
         return {};

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] QRectF box_of(ThreadId thread) const;
     // The thread at the top left, while the view is zoomed in far enough to have a minimap.
     [[nodiscard]] std::optional<ThreadId> first_in_mapped_view() const;
+    // Whether the whole launch would fit thread by thread, given so many pixels more.
+    [[nodiscard]] bool would_show_threads(int more_height) const;
     // The threads that touched the selected element.
     [[nodiscard]] const std::vector<ThreadId>& lit_threads() const { return lit_; }
     [[nodiscard]] std::vector<LegendEntry> legend() const;

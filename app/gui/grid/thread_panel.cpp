@@ -205,7 +205,9 @@ void ThreadPanel::show_key() {
     const int room = view_->width() - legend_->sizeHint().width() - footer_buttons;
     const bool cramped =
         room < key_->fontMetrics().horizontalAdvance(tr("a square is %1 blocks").arg("00,000"));
-    const bool own_row = !blank && (!place.isEmpty() || (cramped && !layout.shows_threads()));
+    const int taken = key_row_->isHidden() ? 0 : key_row_->height() + column()->spacing();
+    const bool own_row = !blank && (!place.isEmpty() || (cramped && !layout.shows_threads() &&
+                                                         !view_->would_show_threads(taken)));
     key_->set_text(own_row ? QString() : key);
     key_row_->set_text(place.isEmpty() ? key : place + " · " + key);
     key_row_->setVisible(own_row);
