@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cmath>
 #include <cstdio>
 #include <ctime>
 #include <functional>
@@ -25,13 +26,27 @@ namespace {
 constexpr double allowed_ratio = 2;
 constexpr double allowed_megabytes = 1000;
 
-// In milliseconds.
+// In milliseconds, at each zoom from the one with everything in view to the closest.
 struct FrameCost {
-    double whole = 0;   // with everything in view
-    double dearest = 0; // of all the zooms from there to the closest
+    std::vector<double> by_zoom;
+
+    [[nodiscard]] double whole() const { return by_zoom.front(); }
+    [[nodiscard]] double dearest() const { return std::ranges::max(by_zoom); }
+
+    void keep_least(const FrameCost& other) {
+        by_zoom.resize(std::max(by_zoom.size(), other.by_zoom.size()), HUGE_VAL);
+        for (std::size_t zoom = 0; zoom < other.by_zoom.size(); ++zoom) {
+            by_zoom[zoom] = std::min(by_zoom[zoom], other.by_zoom[zoom]);
+        }
+    }
 };
 
-using FrameCosts = std::vector<std::pair<std::string, FrameCost>>;
+// One way of showing a run.
+struct Look {
+    std::string name;
+    std::function<void(Shell&)> show;
+    std::function<FrameCost(Shell&)> measure;
+};
 
 void wait_while(const std::function<bool()>& busy) {
     QEventLoop loop;
@@ -56,7 +71,7 @@ double thread_milliseconds() {
 double quickest_frame(Canvas& view) {
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QImage screen(view.size(), QImage::Format_RGB32);
-    std::array<double, 7> frames{};
+    std::array<double, 3> frames{};
     for (double& frame : frames) {
         const double start = thread_milliseconds();
         view.render(&screen);
@@ -67,59 +82,65 @@ double quickest_frame(Canvas& view) {
 
 // `zoom_in` says whether it got any closer.
 FrameCost cost_at_each_zoom(Canvas& view, const std::function<bool()>& zoom_in) {
-    FrameCost cost{.whole = quickest_frame(view)};
-    cost.dearest = cost.whole;
-    while (zoom_in()) {
-        cost.dearest = std::max(cost.dearest, quickest_frame(view));
-    }
+    FrameCost cost;
+    do {
+        cost.by_zoom.push_back(quickest_frame(view));
+    } while (zoom_in());
     return cost;
 }
 
-FrameCost grid_cost(GridView& grid) {
+FrameCost grid_cost(Shell& shell) {
+    GridView& grid = *shell.threads().view();
     wait_while([&] { return grid.busy(); });
     grid.zoom_to_fit();
-    return cost_at_each_zoom(grid, [&] {
+    const FrameCost cost = cost_at_each_zoom(grid, [&] {
         const double before = grid.zoom();
         grid.zoom_in();
         return grid.zoom() > before;
     });
-}
-
-void measure_grid(Shell& shell, FrameCosts& costs) {
-    GridView& grid = *shell.threads().view();
-    for (std::size_t by = color_by_names.size(); by-- > 0;) {
-        grid.set_color_by(static_cast<ColorBy>(by));
-        costs.emplace_back(std::string("grid by ") + color_by_names[by], grid_cost(grid));
-        grid.zoom_to_fit();
-    }
-    Inspection& inspection = shell.inspection();
-    inspection.set_moment(inspection.timeline()->moment_of_record(0, 20));
-    costs.emplace_back("grid while stepping", grid_cost(grid));
     grid.zoom_to_fit();
-    inspection.set_moment(std::nullopt);
+    return cost;
 }
 
-void measure_values(ValuesPanel& panel, FrameCosts& costs) {
-    ValuesView& view = *panel.view();
+FrameCost values_cost(Shell& shell) {
+    ValuesView& view = *shell.values().view();
+    wait_while([&] { return shell.values().busy(); });
+    view.zoom_to_fit();
+    const auto pitch = [&] { return view.box_of(1).left() - view.box_of(0).left(); };
+    return cost_at_each_zoom(view, [&] {
+        const double before = pitch();
+        view.zoom_by(2);
+        return pitch() > before * 1.001;
+    });
+}
+
+std::vector<Look> all_looks() {
+    std::vector<Look> looks;
+    for (std::size_t by = color_by_names.size(); by-- > 0;) {
+        const auto show = [by](Shell& shell) {
+            shell.threads().view()->set_color_by(static_cast<ColorBy>(by));
+        };
+        looks.push_back({std::string("grid by ") + color_by_names[by], show, grid_cost});
+    }
+    const auto step = [](Shell& shell) {
+        shell.inspection().set_moment(shell.inspection().timeline()->moment_of_record(0, 20));
+    };
+    looks.push_back({"grid while stepping", step, grid_cost});
     for (std::size_t mode = 0; mode < value_mode_names.size(); ++mode) {
         for (std::size_t aspect = 0; aspect < aspect_names.size(); ++aspect) {
-            panel.controls().set_mode(static_cast<ValueMode>(mode));
-            panel.controls().set_aspect(static_cast<picture::Aspect>(aspect));
-            wait_while([&] { return panel.busy(); });
-            view.zoom_to_fit();
-            const auto pitch = [&] { return view.box_of(1).left() - view.box_of(0).left(); };
-            const FrameCost cost = cost_at_each_zoom(view, [&] {
-                const double before = pitch();
-                view.zoom_by(2);
-                return pitch() > before * 1.001;
-            });
-            costs.emplace_back(std::string(value_mode_names[mode]) + ", " + aspect_names[aspect],
-                               cost);
+            const auto show = [mode, aspect](Shell& shell) {
+                shell.inspection().set_moment(std::nullopt);
+                shell.values().controls().set_mode(static_cast<ValueMode>(mode));
+                shell.values().controls().set_aspect(static_cast<picture::Aspect>(aspect));
+            };
+            looks.push_back({std::string(value_mode_names[mode]) + ", " + aspect_names[aspect],
+                             show, values_cost});
         }
     }
+    return looks;
 }
 
-// A window on a finished run, and the least that each of its views has cost.
+// A window on a finished run.
 class Subject {
 public:
     Subject(int side, bool flat) {
@@ -144,49 +165,36 @@ public:
         QObject::disconnect(&shell.inspection(), &Inspection::detail_wanted, nullptr, nullptr);
     }
 
-    [[nodiscard]] const FrameCosts& least() const { return least_; }
-
-    void measure() {
-        FrameCosts costs;
-        measure_grid(window_.shell(), costs);
-        measure_values(window_.shell().values(), costs);
-        for (std::size_t row = 0; row < least_.size(); ++row) {
-            FrameCost& cost = costs[row].second;
-            cost.whole = std::min(cost.whole, least_[row].second.whole);
-            cost.dearest = std::min(cost.dearest, least_[row].second.dearest);
-        }
-        least_ = std::move(costs);
-    }
+    [[nodiscard]] Shell& shell() { return window_.shell(); }
 
 private:
     MainWindow window_{Workbench::Saving::off};
-    FrameCosts least_;
 };
 
 // Returns the largest ratio.
 double compare_sizes(bool flat) {
     Subject small_run(64, flat);
     Subject large_run(4096, flat);
-    // They take turns, so that a slow spell of the machine falls on both.
-    for (int round = 0; round < 4; ++round) {
-        small_run.measure();
-        large_run.measure();
-    }
-    const FrameCosts& few = small_run.least();
-    const FrameCosts& many = large_run.least();
-
     std::printf("\n%-22s %25s %27s\n", flat ? "1D launch" : "2D launch", "all in view, ms",
                 "dearest zoom, ms");
     std::printf("%-22s %9s %8s %6s %11s %8s %6s\n", "", "4096", "16M", "ratio", "4096", "16M",
                 "ratio");
     double largest = 0;
-    for (std::size_t row = 0; row < few.size(); ++row) {
-        const FrameCost small = few[row].second;
-        const FrameCost large = many[row].second;
-        std::printf("%-22s %9.2f %8.2f %6.2f %11.2f %8.2f %6.2f\n", few[row].first.c_str(),
-                    small.whole, large.whole, large.whole / small.whole, small.dearest,
-                    large.dearest, large.dearest / small.dearest);
-        largest = std::max({largest, large.whole / small.whole, large.dearest / small.dearest});
+    for (const Look& look : all_looks()) {
+        look.show(small_run.shell());
+        look.show(large_run.shell());
+        FrameCost small;
+        FrameCost large;
+        // They take turns, so that a slow spell of the machine falls on both.
+        for (int round = 0; round < 10; ++round) {
+            small.keep_least(look.measure(small_run.shell()));
+            large.keep_least(look.measure(large_run.shell()));
+        }
+        std::printf("%-22s %9.2f %8.2f %6.2f %11.2f %8.2f %6.2f\n", look.name.c_str(),
+                    small.whole(), large.whole(), large.whole() / small.whole(), small.dearest(),
+                    large.dearest(), large.dearest() / small.dearest());
+        largest =
+            std::max({largest, large.whole() / small.whole(), large.dearest() / small.dearest()});
     }
     return largest;
 }
