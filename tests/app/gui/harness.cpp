@@ -103,7 +103,9 @@ bool WindowTest::wait_until(const std::function<bool()>& condition) {
         }
     });
     poll.start(10);
-    QTimer::singleShot(patience_milliseconds, &loop, &QEventLoop::quit);
+    QTimer deadline; // a single shot would outlive this, and look like a leak in the soak
+    QObject::connect(&deadline, &QTimer::timeout, &loop, &QEventLoop::quit);
+    deadline.start(patience_milliseconds);
     loop.exec();
     return condition();
 }

@@ -98,5 +98,6 @@ bool told_invoke(QObject* receiver, Slot* slot, Qt::ConnectionType type, void* r
 // under locks that the sanitizer cannot see. Our own code is still checked when they call it.
 extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions() {
     return "called_from_lib:libQt6Core.so\n"
+           "called_from_lib:libQt6Gui.so\n" // it fills large pictures on a pool of its own
            "called_from_lib:libglib-2.0.so\n";
 }
