@@ -99,5 +99,7 @@ bool told_invoke(QObject* receiver, Slot* slot, Qt::ConnectionType type, void* r
 extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions() {
     return "called_from_lib:libQt6Core.so\n"
            "called_from_lib:libQt6Gui.so\n" // it fills large pictures on a pool of its own
+           "called_from_lib:libQt6XcbQpa.so\n"
+           "called_from_lib:libxcb.so\n"
            "called_from_lib:libglib-2.0.so\n";
 }
