@@ -97,10 +97,11 @@ void describe_array(const Clauses& clauses, const std::string& kernel, Buffer& b
         }
     }
     const std::string bare = kernel.substr(0, kernel.find('<'));
-    std::ranges::stable_partition(namesakes, [&](const explain::Declaration* declaration) {
-        return declaration->function != nullptr &&
-               declaration->function->name->is(bare.substr(bare.rfind(':') + 1));
-    });
+    std::stable_partition(
+        namesakes.begin(), namesakes.end(), [&](const explain::Declaration* declaration) {
+            return declaration->function != nullptr &&
+                   declaration->function->name->is(bare.substr(bare.rfind(':') + 1));
+        });
     for (const explain::Declaration* declaration : namesakes) {
         if (ArrayReader(clauses, *declaration, kernel).describe(buffer)) {
             return;

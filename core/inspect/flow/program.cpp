@@ -230,21 +230,22 @@ const std::vector<const Routine*>& Program::kernels_named(const std::string& nam
 
 const Routine* Program::callee_of(const Routine& caller, const Op& call) {
     const auto [entry, is_new] = callees_.try_emplace(&call);
+    auto& callee = entry->second;
     if (!is_new) {
-        return entry->second;
+        return callee;
     }
     const std::string_view name = checks::device::callee_of(*call.instruction);
     const auto look_in = [&](const ptx::Module& module) {
         const auto alias = module.aliases.find(name);
         const ptx::Function* function =
             module.find_function(alias != module.aliases.end() ? alias->second : name);
-        if (entry->second == nullptr && function != nullptr && function->has_body) {
-            entry->second = decoded(module, *function);
+        if (callee == nullptr && function != nullptr && function->has_body) {
+            callee = decoded(module, *function);
         }
     };
     look_in(*caller.module);
     std::ranges::for_each(modules_, look_in);
-    return entry->second;
+    return callee;
 }
 
 } // namespace warpglass::inspect::flow
