@@ -12,6 +12,11 @@ SANITIZER_HOOK const char* __lsan_default_suppressions() {
     return "leak:libdbus-1.so";
 }
 
+// The list of those that were used would be taken for a report.
+SANITIZER_HOOK const char* __lsan_default_options() {
+    return "print_suppressions=0";
+}
+
 SANITIZER_HOOK const char* __ubsan_default_options() {
     return "print_stacktrace=1";
 }
