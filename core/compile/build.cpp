@@ -131,6 +131,7 @@ bool asks_for_device_link(const std::string& output) {
 // The workspace has the headers that are named by relative paths. These are for absolute ones.
 std::vector<fs::path> readable_for(const Toolkit& toolkit, const source::Program& program) {
     std::vector<fs::path> readable = toolkit.software();
+    std::ranges::copy(confine::linked_system_headers(), std::back_inserter(readable));
     readable.insert(readable.end(), program.include_folders.begin(), program.include_folders.end());
     if (!program.folder.empty()) {
         std::ranges::copy(confine::readable_parts(program.folder), std::back_inserter(readable));

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <set>
 #include <sstream>
 
 namespace warpglass::confine {
@@ -138,6 +139,34 @@ Paths software_under(const fs::path& prefix) {
         folders.push_back(prefix / name);
     }
     return folders;
+}
+
+Paths linked_headers(const fs::path& folder, const Paths& shut) {
+    std::set<fs::path> targets;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end;
+         !error && entry != end && targets.size() < most_parts; entry.increment(error)) {
+        std::error_code ignored;
+        if (!entry->is_symlink(ignored) || !entry->exists(ignored)) {
+            continue;
+        }
+        // A package's many links lead into one folder, which then stands for them all.
+        fs::path target = real_path(entry->path());
+        if (target.parent_path().filename() == "include") {
+            target = target.parent_path();
+        }
+        const auto holds_it = [&](const fs::path& place) { return is_within(target, place); };
+        if (!holds_any(target, shut) && std::ranges::none_of(shut, holds_it)) {
+            targets.insert(target);
+        }
+    }
+    return {targets.begin(), targets.end()};
+}
+
+Paths linked_system_headers() {
+    Paths shut = common_places();
+    append(shut, private_places());
+    return linked_headers("/usr/local/include", shut);
 }
 
 Paths readable_parts(const fs::path& folder) {

@@ -20,6 +20,12 @@ using Paths = std::vector<std::filesystem::path>;
 // may be /usr or a home, which hold much else.
 [[nodiscard]] Paths software_under(const std::filesystem::path& prefix);
 
+// Where the links in a folder of headers lead, as when a second toolkit or GNU Stow has put them
+// there. Whatever lies in one of `shut`, or holds one, is left out.
+[[nodiscard]] Paths linked_headers(const std::filesystem::path& folder, const Paths& shut);
+// Those of /usr/local/include, with homes, temporary folders and our data shut.
+[[nodiscard]] Paths linked_system_headers();
+
 // What may be read of a folder that is a program's own. As a rule that is the folder itself. But
 //     a home, a temporary folder, or one above them   gives only its plain files that are not
 //     hidden one that holds our data, or keys such as .ssh   gives its other entries that are not

@@ -6,10 +6,12 @@
 #include "core/compile/cache.h"
 #include "core/compile/nvcc.h"
 #include "core/confine/confine.h"
+#include "core/confine/readable.h"
 #include "core/confine/scratch.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 
@@ -50,6 +52,7 @@ std::optional<compile::CacheEntry> build_reference(const source::Program& refere
             write_file((lesson / file.name).lexically_normal(), file.text);
         }
         std::vector<fs::path> readable = compiler.software();
+        std::ranges::copy(confine::linked_system_headers(), std::back_inserter(readable));
         readable.push_back(sources.path());
         built = compile::run_tool(arguments, lesson, readable, stop);
         if (built.succeeded) {

@@ -44,6 +44,24 @@ TEST_F(Folders, OurDataAndKeysAreLeftOut) {
     EXPECT_THAT(readable_parts(top_), ElementsAre(top_ / "data", top_ / "in.txt"));
 }
 
+TEST_F(Folders, LinkedHeadersAreFollowedButNotIntoShutPlaces) {
+    const std::filesystem::path headers = top_ / "local/include";
+    write_file(headers / "plain.h", "");
+    for (const char* name :
+         {"kit/include/a.h", "kit/include/b.h", "opt/lone.h", "home/include/mine.h"}) {
+        write_file(top_ / name, "");
+        std::filesystem::create_symlink(top_ / name, headers / (top_ / name).filename());
+    }
+    std::filesystem::create_directory_symlink("../../data", headers / "relative");
+    std::filesystem::create_directory_symlink(top_, headers / "above");
+    std::filesystem::create_symlink(top_ / "gone.h", headers / "gone.h");
+    std::filesystem::create_symlink("loop.h", headers / "loop.h");
+
+    EXPECT_THAT(linked_headers(headers, {top_ / "home"}),
+                ElementsAre(top_ / "data", top_ / "kit/include", top_ / "opt/lone.h"));
+    EXPECT_THAT(linked_headers(top_ / "missing", {}), ElementsAre());
+}
+
 TEST_F(Folders, SavingReplacesNothingUnasked) {
     const std::vector<WrittenFile> files{
         {"a/new.txt", {'n'}}, {"in.txt", {'n'}}, {".hidden", {'o', 'l', 'd'}}};
