@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <limits>
+#include <utility>
 
 namespace warpglass::progress {
 namespace {
@@ -24,13 +26,27 @@ const Json::array_t& list_at(const Json& object, const char* key) {
     return object.contains(key) ? object.at(key).get_ref<const Json::array_t&>() : none;
 }
 
+// The library would cast any number, also one that does not fit.
+std::int64_t integer_of(const Json& value) {
+    if (!value.is_number_integer() ||
+        (value.is_number_unsigned() && !std::in_range<std::int64_t>(value.get<std::uint64_t>()))) {
+        throw Malformed();
+    }
+    return value.get<std::int64_t>();
+}
+
+std::int64_t integer_at(const Json& object, const char* key) {
+    return integer_of(object.value(key, Json(0)));
+}
+
 std::size_t count_at(const Json& object, const char* key) {
-    return static_cast<std::size_t>(std::max(object.value(key, 0), 0));
+    return static_cast<std::size_t>(
+        std::clamp<std::int64_t>(integer_at(object, key), 0, std::numeric_limits<int>::max()));
 }
 
 // A time from a wrong clock would outrank every edit until that day came.
 Time time_at(const Json& object, const char* key) {
-    return std::clamp(Time(Time::duration(object.value(key, std::int64_t{0}))), Time{}, now());
+    return std::clamp(Time(Time::duration(integer_at(object, key))), Time{}, now());
 }
 
 std::vector<SourceFile> files_at(const Json& object) {
@@ -120,8 +136,7 @@ auto read_json(const std::string& text, const std::filesystem::path& file, Read 
     refuse_intricate_text(text, file, most_work_values);
     try {
         const Json top = Json::parse(text);
-        const int format = top.at("format").get<int>();
-        if (format > json_format) {
+        if (integer_of(top.at("format")) > json_format) {
             throw InputError(file.string() + " was saved by a newer Warpglass");
         }
         return read(top);

@@ -161,6 +161,9 @@ TEST_F(Progress, ABadFileIsRefusedWhole) {
                                     {"key": "scratchpad", "step": 1}, )";
     for (const std::string& text :
          {good, good + "3]}", std::string(R"({"format": 1, "engine": "sim"})"),
+          std::string(R"({"format": 1e34, "kind": "warpglass-work"})"),
+          good + R"({"key": "scratchpad", "step": 1.5}]})",
+          good + R"({"key": "scratchpad", "edited": 18446744073709551615}]})",
           good + R"({"key": "scratchpad", "files": [{"name": "/a.cu", "text": ""}]}]})"}) {
         write_file(file, text);
         EXPECT_THAT([&] { import_work(store, {}, file); },
