@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace warpglass::experiment {
 namespace {
@@ -114,9 +115,14 @@ std::string value_or_nothing(const Values& values, std::uint64_t index) {
 }
 
 void put_values(FactSheet& sheet, const Recording& left, const Recording& right) {
+    // A program that allocates in a loop has too many buffers to look for each one's counterpart.
+    std::map<std::string_view, std::int64_t> unmatched;
+    for (const Buffer& buffer : right.buffers) {
+        unmatched[buffer.name] += holds_results(buffer) ? 1 : 0;
+    }
     std::size_t listed = 0;
     for (BufferId id = 0; id < left.buffers.size() && listed < most_compared; ++id) {
-        if (!holds_results(left.buffers[id]) || !counterpart(left, id, right)) {
+        if (!holds_results(left.buffers[id]) || unmatched[left.buffers[id].name]-- <= 0) {
             continue;
         }
         ++listed;

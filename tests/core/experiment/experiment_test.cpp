@@ -160,5 +160,21 @@ TEST(Comparison, ListsWhatDiffersAndKeepsBackUntoldFindings) {
     EXPECT_EQ(differing(true).back(), "A race");
 }
 
+TEST(Comparison, PairsBuffersOfOneNameInOrderAndPassesOverTheRest) {
+    Recording left = made::writing_run({{1}, {8}}, 8);
+    Recording right = left;
+    left.buffers.resize(3, Buffer(left.buffers[0]));
+    right.buffers.resize(2, Buffer(right.buffers[0]));
+    right.buffers[1].contents[0] ^= 1U;
+
+    std::vector<bool> differs;
+    for (const Fact& fact : compare_runs(left, right, [](FindingKind) { return true; })) {
+        if (fact.topic == Fact::Topic::values) {
+            differs.push_back(fact.differs());
+        }
+    }
+    EXPECT_THAT(differs, ElementsAre(false, true));
+}
+
 } // namespace
 } // namespace warpglass::experiment
