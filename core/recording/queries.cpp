@@ -164,7 +164,7 @@ std::string place_text(const Recording& recording, const Access& access) {
     }
     const Buffer& buffer = recording.buffers[access.buffer];
     const std::int64_t size = buffer.element.size;
-    std::int64_t index = (access.offset - (access.offset < 0 ? size - 1 : 0)) / size;
+    std::int64_t index = access.offset / size - (access.offset % size < 0 ? 1 : 0); // rounded down
     std::string inner;
     for (std::size_t axis = buffer.extents.size(); axis-- > 1;) {
         const auto extent =

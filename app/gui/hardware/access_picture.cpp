@@ -31,7 +31,7 @@ double gap_before(const std::vector<picture::Sector>& sectors, std::size_t index
     if (index == 0) {
         return 0;
     }
-    return sectors[index].offset - sectors[index - 1].offset == picture::sector_bytes ? 3 : 10;
+    return sectors[index - 1].offset + picture::sector_bytes == sectors[index].offset ? 3 : 10;
 }
 
 } // namespace

@@ -173,6 +173,7 @@ std::vector<Touch> touches_of(const Inspection& inspection, const ValueSeries& s
     std::vector<Touch> touches;
     for (const Access& access : of_step ? stepped : inspection.accesses()) {
         if (access.buffer != series.buffer || access.offset < 0 ||
+            static_cast<std::uint64_t>(access.offset / size) >= series.values.count ||
             series.block.value_or(access.thread.block) != access.thread.block ||
             (moment &&
              access.record >= inspection.timeline()->records_done(*moment, access.launch))) {

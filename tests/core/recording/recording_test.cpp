@@ -10,6 +10,8 @@
 #include <gmock/gmock.h>
 #include <zstd.h>
 
+#include <limits>
+
 namespace warpglass {
 namespace {
 
@@ -52,6 +54,17 @@ TEST(Queries, FindThreadsAndElements) {
     const std::vector<Access> writers = accesses_to(recording, 0, 28, 4, 10);
     ASSERT_EQ(writers.size(), 1);
     EXPECT_EQ(writers[0].thread, (ThreadId{1, 33}));
+}
+
+TEST(Queries, APlaceBeforeItsBufferIsRoundedDown) {
+    const Recording recording = small_recording();
+    const auto place = [&](std::int64_t offset) {
+        return place_text(recording, {.buffer = 0, .offset = offset});
+    };
+    EXPECT_EQ(place(-1), "score[-1]");
+    EXPECT_EQ(place(-4), "score[-1]");
+    EXPECT_EQ(place(-5), "score[-2]");
+    EXPECT_EQ(place(std::numeric_limits<std::int64_t>::min()), "score[-2305843009213693952]");
 }
 
 TEST(ExitStatus, RanksAsTheContractSays) {
